@@ -1,0 +1,1 @@
+"""Link mentions into people, groups and organisations."""

@@ -1,0 +1,1 @@
+"""Find the verbs of a parsed text, with their agents, themes and targets."""

@@ -1,0 +1,1 @@
+"""The spaCy components, the extensions and their storage on the Doc."""

@@ -1,0 +1,203 @@
+"""The typed results that the extensions return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from statistics import fmean
+from typing import Any, Literal
+
+from spacy.tokens import Span, Token
+from wasabi import table
+
+from spacy_power.connotation.scores import RoleScores
+
+Role = Literal["agent", "theme", "target"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One use of a verb, with its arguments and scores.
+
+    Attributes:
+        verb: The verb's token.
+        predicate: Its lemma, with any particle and preposition: "arrest", "single out", "bow to".
+        agents: Who acts, also in a passive.
+        themes: Who or what is acted on.
+        targets: Indirect objects, and objects of "against", "at", "on" and "to". They are never scored.
+        passive: Whether the verb is passive.
+        negated: Whether the text says that it does not happen.
+        reflexive: Whether the theme is the agent itself.
+        modality: "actual", "hypothetical" or "question".
+        in_quote: Whether the verb lies in a quotation.
+        scores: The agent's and the theme's score on each dimension that this use is scored on.
+        confidence: For each of those dimensions, how likely the score is to be the lexicon's label.
+        source: "lexicon", "trained", "predicted", or None if the frame is unscored.
+    """
+
+    verb: Token
+    predicate: str
+    agents: tuple[Span, ...]
+    themes: tuple[Span, ...]
+    targets: tuple[Span, ...]
+    passive: bool
+    negated: bool
+    reflexive: bool
+    modality: Literal["actual", "hypothetical", "question"]
+    in_quote: bool
+    scores: Mapping[str, RoleScores]
+    confidence: Mapping[str, float]
+    source: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields as JSON-ready data, with spans as text and character offsets."""
+        return {
+            **vars(self),
+            "verb": _located(self.verb.doc[self.verb.i : self.verb.i + 1]),
+            "agents": [_located(span) for span in self.agents],
+            "themes": [_located(span) for span in self.themes],
+            "targets": [_located(span) for span in self.targets],
+            "scores": {dimension: pair._asdict() for dimension, pair in self.scores.items()},
+            "confidence": dict(self.confidence),
+        }
+
+
+class _Scored:
+    scores: Mapping[str, float | None]
+
+    @property
+    def power(self) -> float | None:
+        """The power score, from -1 to +1, or None if there is no evidence."""
+        return self.scores.get("power")
+
+    @property
+    def agency(self) -> float | None:
+        """The agency score, from -1 to +1, or None if there is no evidence."""
+        return self.scores.get("agency")
+
+
+@dataclass(frozen=True)
+class Event(_Scored):
+    """An entity's part in a frame.
+
+    Attributes:
+        frame: The frame; `frame.verb.sent` is the sentence.
+        role: "agent", "theme" or "target".
+        mention: The words that name the entity in that role.
+        scores: The entity's score on every dimension, None where it has none.
+        counterparts: Names of the entities on the other side of the verb.
+        counterpart_kind: "entity" if there are any, "thing" if something else is there, else "unstated".
+        speaker: The name of the entity whose quotation holds the verb, if known.
+    """
+
+    frame: Frame
+    role: Role
+    mention: Span
+    scores: Mapping[str, float | None]
+    counterparts: tuple[str, ...]
+    counterpart_kind: Literal["entity", "thing", "unstated"]
+    speaker: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields as JSON-ready data."""
+        return {
+            **vars(self),
+            "frame": self.frame.to_dict(),
+            "mention": _located(self.mention),
+            "power": self.power,
+            "agency": self.agency,
+            "scores": dict(self.scores),
+            "counterparts": list(self.counterparts),
+        }
+
+
+@dataclass(frozen=True)
+class Entity(_Scored):
+    """A person, group or organisation in one document.
+
+    Attributes:
+        name: Unique in the document; a clash gets a suffix, as in "officer (2)".
+        kind: "person", "group", "organization" or "other".
+        pronouns: "she", "he" or "they" if the text uses one for the entity.
+        named_by: Whether the name is a proper "name", a "noun" phrase or only a "pronoun".
+        narrator: Whether this is the "I" outside quotations.
+        mentions: In the order of the text, labelled "NAME", "NOUN" or "PRONOUN".
+        members: For "they" after "Helen and Thomas", the names of the two.
+        events: In the order of their verbs.
+        scores: On each dimension, the mean over the events that are scored on it, or None.
+    """
+
+    name: str
+    kind: Literal["person", "group", "organization", "other"]
+    pronouns: Literal["she", "he", "they"] | None
+    named_by: Literal["name", "noun", "pronoun"]
+    narrator: bool
+    mentions: tuple[Span, ...]
+    members: tuple[str, ...]
+    events: tuple[Event, ...]
+    scores: Mapping[str, float | None]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields as JSON-ready data."""
+        return {
+            **vars(self),
+            "mentions": [_located(span) for span in self.mentions],
+            "members": list(self.members),
+            "events": [event.to_dict() for event in self.events],
+            "power": self.power,
+            "agency": self.agency,
+            "scores": dict(self.scores),
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"Entity({self.name!r}, kind={self.kind!r}, power={self.power}, agency={self.agency}, "
+            f"mentions={len(self.mentions)}, events={len(self.events)})"
+        )
+
+
+class Entities(Mapping[str, Entity]):
+    """A document's entities by name, most mentioned first. Prints as a table."""
+
+    def __init__(self, entities: Iterable[Entity]) -> None:
+        ranked = sorted(entities, key=lambda entity: -len(entity.mentions))
+        self._by_name = {entity.name: entity for entity in ranked}
+
+    def __getitem__(self, name: str) -> Entity:
+        if name not in self._by_name:
+            near = [known for known in self._by_name if str(name).lower() in known.lower()]
+            near = near[:3] or get_close_matches(str(name), self._by_name)
+            raise KeyError(f"No entity is named {name!r}." + (f" Did you mean one of {near}?" if near else ""))
+        return self._by_name[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __repr__(self) -> str:
+        rows = [
+            (e.name, e.kind, _signed(e.power), _signed(e.agency), len(e.mentions), len(e.events)) for e in self.values()
+        ]
+        header = ("entity", "kind", "power", "agency", "mentions", "events")
+        return table(rows, header=header, divider=True, aligns=("l", "l", "r", "r", "r", "r")).strip("\n")
+
+
+def mean_scores(events: Iterable[Event], dimensions: Iterable[str]) -> dict[str, float | None]:
+    """Average each dimension over the events that are scored on it."""
+    rows = [event.scores for event in events]
+    columns = {name: [score for row in rows if (score := row.get(name)) is not None] for name in dimensions}
+    return {name: fmean(column) if column else None for name, column in columns.items()}
+
+
+def _signed(score: float | None) -> str:
+    return "" if score is None else f"{score:+.2f}"
+
+
+def _located(span: Span) -> dict[str, Any]:
+    return {"text": span.text, "start_char": span.start_char, "end_char": span.end_char}

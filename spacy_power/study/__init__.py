@@ -1,0 +1,1 @@
+"""From many documents to tables, statistics, figures and a report."""

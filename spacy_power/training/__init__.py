@@ -1,0 +1,1 @@
+"""What project.yml runs: training, evaluation, benchmarks and worked studies."""
