@@ -1,0 +1,80 @@
+"""A predicate's scores, and the rules for which of them a use of it gets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Source = Literal["lexicon", "trained", "predicted"]
+
+# They link or possess, and say nothing of what anyone does.
+UNSCORED = frozenset({"be", "have"})
+
+
+class RoleScores(NamedTuple):
+    """What a predicate gives its agent and its theme on one dimension; None where it says nothing."""
+
+    agent: float | None
+    theme: float | None
+
+
+class Use(NamedTuple):
+    """A predicate in a sentence, with the words of its arguments if they are stated."""
+
+    predicate: str
+    agent: str | None
+    theme: str | None
+    sentence: str
+
+
+@dataclass(frozen=True)
+class PredicateScore:
+    """Everything that is known of one predicate.
+
+    Attributes:
+        predicate: The lemma, with any particle and preposition.
+        scores: The dimensions that it has a score on.
+        confidence: For each of those, how likely the score is to be the raters' label. It is 1 for a
+            lexicon's own value, and below 1 for the head's.
+        source: "lexicon" if a loaded lexicon has an entry, "trained" if the head was trained on the
+            predicate, "predicted" if it was not, and None if there are no scores.
+    """
+
+    predicate: str
+    scores: Mapping[str, RoleScores] = field(default_factory=dict)
+    confidence: Mapping[str, float] = field(default_factory=dict)
+    source: Source | None = None
+
+    @property
+    def power(self) -> float | None:
+        """The agent's power: +1, 0, -1, or None."""
+        return self.scores["power"].agent if "power" in self.scores else None
+
+    @property
+    def agency(self) -> float | None:
+        """The agent's agency: +1, 0, -1, or None."""
+        return self.scores["agency"].agent if "agency" in self.scores else None
+
+
+def frame_scores(
+    score: PredicateScore,
+    *,
+    has_theme: bool,
+    reflexive: bool,
+    negated: bool,
+    require_theme: bool = True,
+    score_negated: bool = False,
+) -> dict[str, RoleScores]:
+    """Select the scores that apply to one use of a predicate.
+
+    Args:
+        score: The predicate's scores.
+        has_theme: Whether the use has a theme.
+        reflexive: Whether that theme is the agent itself.
+        negated: Whether the text says that it does not happen.
+        require_theme: Power is a relation, so it needs a theme unless this is false.
+        score_negated: Whether a negated use is scored like any other.
+    """
+    if score.predicate in UNSCORED or (negated and not score_negated):
+        return {}
+    has_power = not reflexive and (has_theme or not require_theme)
+    return {dimension: pair for dimension, pair in score.scores.items() if has_power or dimension != "power"}
