@@ -1,0 +1,239 @@
+"""Turn each verb into a clause: its predicate and the heads of its agents, themes and targets."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from spacy_power.frames.phrases import NOMINAL, is_name, is_time, referents
+from spacy_power.frames.prepositional import PREPOSITIONAL_VERBS
+from spacy_power.frames.stance import Modality, is_negated, modality_of
+from spacy_power.frames.subjects import (
+    DEEPEST,
+    antecedent,
+    inverted_speaker,
+    is_finite,
+    is_infinitive,
+    is_passive,
+    own_subject,
+    subject_of,
+)
+from spacy_power.frames.tree import Tree, Word
+from spacy_power.frames.words import (
+    ADVERBIAL_NOUNS,
+    INTRANSITIVE,
+    OBJECT_CONTROL,
+    PERCEPTION,
+    REFLEXIVES,
+    RELATIVE_PRONOUNS,
+    SEMI_AUXILIARIES,
+    SPEECH_VERBS,
+    TARGET_PREPOSITIONS,
+)
+
+# Verb forms in these positions are auxiliaries, adjectives ("armed men") or prepositions ("according to").
+_NO_EVENT = frozenset({"aux", "auxpass", "amod", "prep", "compound", "nmod", "intj"})
+_ARGUMENT_POS = NOMINAL | {"ADJ", "DET", "X", "SYM"}
+
+
+@dataclass(slots=True)
+class Clause:
+    """A verb and the heads of its arguments, before scoring. See `Frame` for the fields that they share."""
+
+    verb: Word
+    predicate: str
+    agents: list[Word]
+    themes: list[Word]
+    targets: list[Word]
+    passive: bool
+    reflexive: bool
+    auxiliary: bool
+    negated: bool
+    modality: Modality
+
+
+def find_clauses(tree: Tree, phrases: Container[str] = frozenset()) -> list[Clause]:
+    """Return a clause for every verb but "be" and the auxiliaries, in order.
+
+    Args:
+        tree: The parse.
+        phrases: Prepositional verbs to recognise beside the built-in ones.
+    """
+    return [_clause(tree, word, phrases) for word in tree.words if word.pos in ("VERB", "AUX") and _is_event(word)]
+
+
+def _is_event(verb: Word) -> bool:
+    if verb.dep in _NO_EVENT or verb.lemma == "be" or verb.tag == "MD" or not verb.lemma[:1].isalpha():
+        return False
+    return verb.pos == "VERB" or verb.lemma in ("have", "do", "get")
+
+
+def _clause(tree: Tree, verb: Word, phrases: Container[str]) -> Clause:
+    passive = is_passive(verb)
+    subject = subject_of(tree, verb)
+    objects, recipients = _objects(tree, verb, subject)
+    particle = verb.child("prt")
+    predicate = f"{verb.lemma} {particle.lower}" if particle else verb.lemma
+
+    preposition = None
+    if not objects and (found := _prepositional(tree, verb, phrases, passive)):
+        predicate, preposition, theme = found
+        objects = [theme] if theme else []
+    if not objects and not passive:
+        objects = _shared_object(tree, verb) or _raised_object(verb) or _gap(verb, subject)
+
+    agents = [subject] if subject else []
+    if passive:
+        # In "she was given an order" the subject is the recipient.
+        if objects and verb.lemma not in ("name", "call", "elect", "appoint", "make"):
+            recipients += agents
+        else:
+            objects = agents
+        agents = _passive_agents(tree, verb)
+    targets = recipients + [
+        antecedent(noun)
+        for child in verb.children
+        if child.dep in ("prep", "dative") and child is not preposition and child.lower in TARGET_PREPOSITIONS
+        if (noun := child.child("pobj")) and not is_time(noun)
+    ]
+    themes = _heads(objects)
+    others = [theme for theme in themes if not _is_reflexive(theme)]
+    return Clause(
+        verb=verb,
+        predicate=predicate,
+        agents=_heads(agents),
+        themes=others or themes,
+        targets=_heads(targets),
+        passive=passive,
+        reflexive=bool(themes) and not others,
+        auxiliary=verb.lower in SEMI_AUXILIARIES and _takes_infinitive(tree, verb),
+        negated=is_negated(tree, verb),
+        modality=modality_of(tree, verb),
+    )
+
+
+def _heads(arguments: list[Word]) -> list[Word]:
+    heads = (antecedent(head) for argument in arguments for head in referents(argument))
+    return list(dict.fromkeys(head for head in heads if head.pos in _ARGUMENT_POS or is_name(head)))
+
+
+def _is_reflexive(word: Word) -> bool:
+    reciprocal = word.lower in ("other", "another") and any(c.lower in ("each", "one") for c in word.children)
+    return word.lower in REFLEXIVES or reciprocal
+
+
+def _takes_infinitive(tree: Tree, verb: Word) -> bool:
+    bare = tree.lower_at(verb.i + 1) in ("to", "na", "ta") and verb.child("xcomp") is not None
+    return bare and not (verb.lower == "used" and is_passive(verb))
+
+
+def _objects(tree: Tree, verb: Word, subject: Word | None) -> tuple[list[Word], list[Word]]:
+    """Return the direct and the indirect objects that the parse gives the verb."""
+    speaker = inverted_speaker(tree, verb)
+    direct: list[Word] = []
+    indirect: list[Word] = []
+    for child in verb.children:
+        if child.dep not in ("dobj", "dative") or child is speaker or child is subject or child.pos == "ADP":
+            continue
+        # What is said in a quotation is no object of the tag.
+        if child.quote != verb.quote and verb.lemma in SPEECH_VERBS and (child.i < verb.i or verb.lemma == "say"):
+            continue
+        (direct if child.dep == "dobj" else indirect).append(antecedent(child))
+    if len(direct) > 1:
+        fronted = [child for child in direct if child.i < verb.i]
+        return fronted[:1] or direct[-1:], indirect + [c for c in (direct if fronted else direct[:-1]) if c.i > verb.i]
+    return (direct, indirect) if direct else (indirect, [])
+
+
+def _prepositional(
+    tree: Tree, verb: Word, phrases: Container[str], passive: bool
+) -> tuple[str, Word, Word | None] | None:
+    """Return the predicate, preposition and object of a known prepositional verb."""
+    particle = verb.child("prt")
+    options = []
+    for child in verb.children:
+        if child.dep in ("prep", "dative", "advmod", "prt") and child.pos in ("ADP", "ADV"):
+            options += [(f"{child.lower} {inner.lower}", inner) for inner in child.children if inner.dep == "prep"]
+        if child.dep in ("prep", "dative"):
+            before = tree.words[child.i - 1]
+            if before.head is verb and before.dep in ("prt", "advmod", "prep"):
+                options.append((f"{before.lower} {child.lower}", child))
+            if not particle:
+                options.append((child.lower, child))
+    for words, preposition in options:
+        predicate = f"{verb.lemma} {words}"
+        if predicate not in PREPOSITIONAL_VERBS and predicate not in phrases:
+            continue
+        noun = preposition.child("pobj")
+        if noun and not passive and not is_time(noun):
+            return predicate, preposition, antecedent(noun)
+        if not preposition.children and (passive or verb.dep == "relcl"):
+            return predicate, preposition, None if passive else verb.head
+    return None
+
+
+def _is_joined(tree: Tree, first: Word, second: Word) -> bool:
+    """Whether nothing but "and", commas and adverbs stands between two verbs."""
+    between = tree.words[first.i + 1 : min(second.i, first.i + 5)]
+    return second.i - first.i <= 5 and all(word.dep in ("cc", "punct", "advmod") for word in between)
+
+
+def _shared_object(tree: Tree, verb: Word) -> list[Word]:
+    """Return the object in "summoned and dismissed Thomas", to whichever verb the parse gave it."""
+    if verb.lemma in INTRANSITIVE:
+        return []
+    current = verb
+    for _ in range(DEEPEST):
+        following = current.child("conj")
+        if not following or not _is_joined(tree, current, following) or own_subject(following):
+            break
+        if (found := following.child("dobj")) and verb.lemma not in SPEECH_VERBS - {"warn", "beg", "urge", "order"}:
+            return [antecedent(found)]
+        current = following
+    if verb.dep == "conj" and not own_subject(verb) and (found := verb.head.child("dobj")):
+        fronted = found.i < verb.head.i and _is_joined(tree, verb.head, verb)
+        if found.i > verb.i or fronted:
+            return [antecedent(found)]
+    return []
+
+
+def _raised_object(verb: Word) -> list[Word]:
+    """Return "him" in "allowed him to go", which the parse makes the subject of "go" alone."""
+    complement = verb.child("ccomp")
+    if complement is None or complement.i < verb.i or complement.child("mark") or is_finite(complement):
+        return []
+    takes_object = verb.lemma in OBJECT_CONTROL or verb.lemma in PERCEPTION
+    subject = own_subject(complement)
+    return [subject] if takes_object and subject else []
+
+
+def _gap(verb: Word, subject: Word | None) -> list[Word]:
+    """Return the noun in "the nurse David thanked" and "the man she wanted to marry"."""
+    if verb.lemma in INTRANSITIVE or verb.child("xcomp", "ccomp", "attr", "acomp"):
+        return []
+    clause = verb.head if verb.dep == "xcomp" else verb
+    if clause.dep != "relcl" or (clause is not verb and clause.child("dobj")):
+        return []
+    noun = clause.head
+    if noun is subject or noun.lemma in ADVERBIAL_NOUNS or not (own_subject(clause) or is_infinitive(clause)):
+        return []
+    for child in (*clause.children, *verb.children):
+        stranded = child.dep == "prep" and (not child.children or child.i < clause.i)
+        if stranded or child.tag == "WRB" or child.has("poss", ("whose",)):
+            return []
+    own = own_subject(clause)
+    return [] if own and own.lower in RELATIVE_PRONOUNS else [noun]
+
+
+def _passive_agents(tree: Tree, verb: Word) -> list[Word]:
+    """Return the noun after "by", which "arrested and charged by the police" gives to both verbs."""
+    sharing = [verb]
+    following = verb.child("conj")
+    if following and _is_joined(tree, verb, following):
+        sharing.append(following)
+    for owner in sharing:
+        for child in owner.children:
+            noun = child.child("pobj") if child.lower == "by" and child.dep in ("agent", "prep") else None
+            if noun and not is_time(noun):
+                return [antecedent(noun)]
+    return []

@@ -1,0 +1,163 @@
+"""The subject of each verb, also where it is shared or understood, and the verb's voice."""
+
+from __future__ import annotations
+
+from spacy_power.frames.phrases import NOMINAL, is_name
+from spacy_power.frames.tree import Tree, Word
+from spacy_power.frames.words import (
+    INTRANSITIVE,
+    OBJECT_CONTROL,
+    OBJECT_GERUND,
+    RELATIVE_PRONOUNS,
+    SPEECH_VERBS,
+    SUBJECT_CONTROL,
+)
+
+# Bounds every walk up the tree, so that a list of a thousand verbs costs no more a word than prose.
+DEEPEST = 12
+_VERBAL = ("VERB", "AUX")
+
+
+def is_infinitive(verb: Word) -> bool:
+    """Whether the verb has "to"."""
+    return any(child.tag == "TO" for child in verb.children)
+
+
+def is_finite(verb: Word) -> bool:
+    """Whether the verb or one of its auxiliaries has a tense."""
+    first = verb.child("aux", "auxpass") or verb
+    return first.tag in ("VBD", "VBZ", "VBP", "MD")
+
+
+def is_passive(verb: Word, depth: int = 0) -> bool:
+    """Whether the verb is passive, with or without an auxiliary."""
+    if verb.tag not in ("VBN", "VBD", "JJ") or verb.lemma in INTRANSITIVE - {"stop", "try", "turn", "think", "run"}:
+        return False
+    if verb.child("auxpass", "agent", "nsubjpass"):
+        return True
+    if verb.tag != "VBN" or verb.child("aux"):
+        return False
+    if verb.dep == "conj" and not verb.child("nsubj"):
+        return depth < DEEPEST and is_passive(verb.head, depth + 1) and not verb.child("dobj", "ccomp")
+    return verb.dep in ("acl", "advcl", "acomp", "oprd", "xcomp", "ccomp", "relcl") and not verb.child("dobj", "ccomp")
+
+
+def inverted_speaker(tree: Tree, verb: Word) -> Word | None:
+    """Return the speaker in a tag such as '"Go," said David', which parsers often take for an object."""
+    words = tree.words
+    if verb.lemma not in SPEECH_VERBS or verb.quote >= 0 or not 0 < verb.i < len(words) - 1:
+        return None
+    if words[verb.i - 1].quote < 0:
+        return None
+    # The speaker is the head of the phrase that starts right after the verb.
+    word = words[verb.i + 1]
+    for _ in range(DEEPEST):
+        if word.dep not in ("det", "amod", "compound", "poss", "nmod") or word.head.i < word.i:
+            break
+        word = word.head
+    return word if word.quote < 0 and (word.pos in NOMINAL or is_name(word)) else None
+
+
+def antecedent(word: Word) -> Word:
+    """Return the noun that a relative pronoun stands for, or the word itself."""
+    if word.lower not in RELATIVE_PRONOUNS:
+        return word
+    verb = word.head
+    for _ in range(DEEPEST):
+        if verb.dep == "relcl":
+            return verb.head if verb.head.i < word.i and (word.lower != "that" or word.i < verb.i) else word
+        if verb.dep not in ("xcomp", "conj", "prep", "agent", "ccomp", "dative", "acomp", "pobj", "nsubj"):
+            break
+        verb = verb.head
+    return word
+
+
+def own_subject(verb: Word) -> Word | None:
+    """Return the subject that the parse gives the verb: the nearest, if it gives several."""
+    subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
+    before = [subject for subject in subjects if subject.i < verb.i]
+    return before[-1] if before else subjects[0] if subjects else None
+
+
+def subject_of(tree: Tree, verb: Word, depth: int = 0) -> Word | None:
+    """Return the head of the verb's grammatical subject."""
+    if subject := inverted_speaker(tree, verb) or own_subject(verb):
+        return antecedent(subject)
+    if depth == DEEPEST or verb.child("csubj", "csubjpass", "expl"):
+        return None
+    head = verb.head
+    if verb.dep in ("conj", "acomp") or (verb.dep in ("dep", "ccomp") and verb.i > head.i and _continues(verb)):
+        return subject_of(tree, head, depth + 1) if head.pos in (*_VERBAL, "ADJ") else None
+    if verb.dep in ("xcomp", "advcl", "oprd"):
+        return _controller(tree, verb, depth + 1)
+    if verb.dep == "pcomp":
+        return _gerund_subject(tree, head, depth + 1)
+    if verb.dep in ("acl", "relcl"):
+        return _owner(tree, head, depth + 1) if is_infinitive(verb) and not is_passive(verb) else head
+    return None
+
+
+def _continues(verb: Word) -> bool:
+    """Whether a loosely attached verb goes on from its head: "She rose, crossed the room"."""
+    return verb.tag == verb.head.tag != "VB" or verb.head.lemma == "help"
+
+
+def object_of(tree: Tree, verb: Word, depth: int) -> Word | None:
+    """Return the noun that the verb acts on, in either voice."""
+    if is_passive(verb):
+        return subject_of(tree, verb, depth)
+    found = verb.child("dobj", "dative")
+    return antecedent(found) if found else None
+
+
+def _controller(tree: Tree, verb: Word, depth: int) -> Word | None:
+    head = verb.head
+    infinitive = is_infinitive(verb)
+    if head.pos not in (*_VERBAL, "ADJ"):
+        return None
+    if head.lemma in OBJECT_CONTROL and (infinitive or verb.dep != "advcl") and (found := object_of(tree, head, depth)):
+        return found
+    if infinitive and head.lemma in ("call", "appeal", "plead", "prevail", "rely", "count"):
+        for child in head.children:
+            if child.lower in ("on", "upon", "to", "with") and (found := child.child("pobj")):
+                return found
+    found = head.child("dobj")
+    if verb.dep != "advcl" and found and found.i < verb.i and head.lemma not in SUBJECT_CONTROL:
+        return antecedent(found) if not infinitive or head.lemma in ("want", "expect", "get", "need", "wish") else subject_of(tree, head, depth)
+    if verb.dep == "advcl" and infinitive and is_passive(head):
+        # The purpose of a passive is its agent's: "he was jailed to silence critics".
+        agent = head.child("agent")
+        return agent.child("pobj") if agent else None
+    subject = subject_of(tree, head, depth)
+    # "It is hard to say" leaves open who says.
+    return None if subject and subject.lower == "it" and head.lemma in ("be", "take") or _is_tough(head) else subject
+
+
+def _is_tough(adjective: Word) -> bool:
+    """Whether the subject is no agent of the infinitive after this adjective: "she is hard to please"."""
+    return adjective.lower in ("hard", "easy", "difficult", "impossible", "possible", "important", "necessary")
+
+
+def _gerund_subject(tree: Tree, preposition: Word, depth: int) -> Word | None:
+    head = preposition.head
+    if head.pos == "ADP":
+        head = head.head
+    if head.pos == "NOUN":
+        return _owner(tree, head, depth)
+    acts_on_object = head.lemma in OBJECT_GERUND and preposition.lower in ("of", "for", "from", "with", "into")
+    if acts_on_object and (found := object_of(tree, head, depth)):
+        return found
+    if preposition.lower == "by" and is_passive(head):
+        return None
+    return subject_of(tree, head, depth) if head.pos in (*_VERBAL, "ADJ") else None
+
+
+def _owner(tree: Tree, noun: Word, depth: int) -> Word | None:
+    """Return who holds a noun that takes a verb: "her decision to leave", "she has the right to vote"."""
+    if owner := noun.child("poss"):
+        return owner
+    if noun.dep == "dobj" and noun.head.lemma in ("give", "offer", "grant", "allow"):
+        return noun.head.child("dative")
+    if noun.dep == "dobj" or (noun.dep == "attr" and noun.lower in ("first", "last", "one", "person", "woman", "man")):
+        return subject_of(tree, noun.head, depth)
+    return None

@@ -1,0 +1,169 @@
+"""A light copy of a Doc's parse, which the rules can walk several times faster than Tokens."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from spacy.tokens import Doc
+
+from spacy_power.errors import PowerError
+from spacy_power.frames.quotes import Quote, find_quotes
+
+_COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
+_NUMBERS = ["IDX", "HEAD", "ENT_IOB", "SENT_START"]
+_INSIDE_ENTITY = 1
+_LINE_ENDERS = tuple(".!?:\"”’'")
+
+
+class Word:
+    """A token that is not white space.
+
+    Attributes:
+        i: Position among the words.
+        token: Position among the Doc's tokens.
+        start: Offset of its first character.
+        head: Its parent; a root is its own.
+        ent: Label of the named entity that it is in, or "".
+        ent_start: Position of that entity's first word, or -1.
+        sentence: Number of its sentence.
+        paragraph: Number of its paragraph.
+        quote: Number of its quotation, or -1.
+    """
+
+    __slots__ = (
+        "children", "dep", "ent", "ent_start", "head", "i", "lemma", "lower", "paragraph", "pos", "quote",
+        "sentence", "start", "tag", "text", "token",
+    )  # fmt: skip
+
+    i: int
+    token: int
+    start: int
+    text: str
+    lower: str
+    lemma: str
+    pos: str
+    tag: str
+    dep: str
+    head: Word
+    children: list[Word]
+    ent: str
+    ent_start: int
+    sentence: int
+    paragraph: int
+    quote: int
+
+    @property
+    def end(self) -> int:
+        """Offset just past its last character."""
+        return self.start + len(self.text)
+
+    def child(self, *deps: str) -> Word | None:
+        """Return its first child with one of these dependency labels."""
+        for child in self.children:
+            if child.dep in deps:
+                return child
+        return None
+
+    def has(self, dep: str, forms: frozenset[str] | tuple[str, ...]) -> bool:
+        """Whether a child with this label is one of these lower-cased words."""
+        return any(child.dep == dep and child.lower in forms for child in self.children)
+
+    def __repr__(self) -> str:
+        return f"{self.text}/{self.dep}"
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The words of a document, linked by their dependencies, and its quotations."""
+
+    text: str
+    words: list[Word]
+    quotes: list[Quote]
+
+    def lower_at(self, i: int) -> str:
+        """Return the lower-cased word at a position, or "" beyond either end."""
+        return self.words[i].lower if 0 <= i < len(self.words) else ""
+
+
+def read_tree(doc: Doc) -> Tree:
+    """Copy a Doc's parse.
+
+    Raises:
+        PowerError: If the Doc has words but lacks a parse, tags or lemmas.
+    """
+    words, text = _read_words(doc)
+    if words:
+        _require_annotation(doc)
+    _number_paragraphs(words, text)
+    quotes = find_quotes(words, text)
+    for number, quote in enumerate(quotes):
+        for word in words[quote.first : quote.last + 1]:
+            word.quote = number
+    return Tree(text, words, quotes)
+
+
+def _require_annotation(doc: Doc) -> None:
+    needs = {"DEP": "a parser", "TAG": "a tagger", "POS": "an attribute ruler", "LEMMA": "a lemmatizer"}
+    for attribute, component in needs.items():
+        if not doc.has_annotation(attribute):
+            raise PowerError(
+                f"spacy_power needs {component} to run before it, but the text has no {attribute} annotation. "
+                'Add the component last, to a full pipeline such as spacy.load("en_core_web_sm").'
+            )
+
+
+def _read_words(doc: Doc) -> tuple[list[Word], str]:
+    if not len(doc):
+        return [], ""
+    columns = doc.to_array(_COLUMNS)
+    strings = {key: doc.vocab.strings[key] for key in set(columns.ravel().tolist())}
+    numbers = doc.to_array(_NUMBERS).astype("int64").tolist()
+    words: list[Word] = []
+    at_token: list[Word | None] = []
+    sentence = 0
+    for token, ((orth, lemma, pos, tag, dep, ent), (start, _, iob, opens)) in enumerate(
+        zip(columns.tolist(), numbers, strict=True)
+    ):
+        sentence += opens == 1
+        text = strings[orth]
+        if text.isspace():
+            at_token.append(None)
+            continue
+        word = Word()
+        word.i, word.token, word.start, word.sentence, word.quote = len(words), token, start, sentence, -1
+        word.text, word.lower, word.lemma = text, text.lower(), strings[lemma].lower()
+        word.pos, word.tag, word.dep, word.ent = strings[pos], strings[tag], strings[dep], strings[ent]
+        word.children = []
+        if not ent:
+            word.ent_start = -1
+        elif iob == _INSIDE_ENTITY and words and words[-1].ent == word.ent:
+            word.ent_start = words[-1].ent_start
+        else:
+            word.ent_start = word.i
+        words.append(word)
+        at_token.append(word)
+    for word in words:
+        head = at_token[word.token + numbers[word.token][1]]
+        if head is None or head is word:
+            word.head, word.dep = word, "ROOT"
+        else:
+            word.head = head
+            head.children.append(word)
+    return words, doc.text
+
+
+def _number_paragraphs(words: list[Word], text: str) -> None:
+    """A blank line ends a paragraph, and so does a line break between sentences unless the text is hard-wrapped."""
+    gaps = {
+        after.i: text[before.end : after.start].count("\n")
+        for before, after in zip(words, words[1:], strict=False)
+        if after.token > before.token + 1
+    }
+    single = [i for i, breaks in gaps.items() if breaks == 1]
+    between_sentences = {i for i in single if words[i - 1].text.endswith(_LINE_ENDERS)}
+    wrapped = len(between_sentences) * 2 < len(single)
+    openers = {i for i, breaks in gaps.items() if breaks > 1} | (set() if wrapped else between_sentences)
+    paragraph = 0
+    for word in words:
+        paragraph += word.i in openers
+        word.paragraph = paragraph

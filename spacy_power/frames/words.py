@@ -1,0 +1,102 @@
+"""Closed word classes that the frame rules consult (model-labelled). Verbs and nouns are lemmas."""
+
+
+def words(text: str) -> frozenset[str]:
+    """Return the set of the words in `text`."""
+    return frozenset(text.split())
+
+
+RELATIVE_PRONOUNS = words("who whom which that")
+REFLEXIVES = words("myself yourself himself herself itself ourselves yourselves themselves themself oneself thyself")
+NEGATIVE_PRONOUNS = words("nobody none nothing neither noone no-one")
+TARGET_PREPOSITIONS = words("against at on upon to")
+
+SPEECH_VERBS = words(
+    "acknowledge add admit agree announce answer argue ask assert beg begin bellow call caution claim comment "
+    "complain conclude confess confirm continue cry declare demand echo ejaculate enquire exclaim explain falter "
+    "gasp groan growl grumble inquire insist interject interpose interrupt laugh moan murmur muse mutter note "
+    "observe order persist plead post promise protest pursue quote quoth recall reflect rejoin remark repeat reply "
+    "report respond resume retort return roar say scream shout shriek sigh snap sob speak stammer state stress "
+    "suggest tell testify think tweet urge vow warn whisper wonder write yell"
+)
+
+# "of" after one of these passes the role on to its object: "thousands of protesters".
+QUANTIFIERS = words(
+    "all any both bunch couple dozen dozens each either few group half handful hundred hundreds lot lots majority "
+    "many million millions minority more most much neither none number one pair percent % plenty quarter rest "
+    "score scores several some ten tens third thousand thousands total"
+)
+
+# The object is the subject of the infinitive that follows: "forced the servant to obey".
+OBJECT_CONTROL = words(
+    "advise allow appoint ask assign assist authorise authorize beg beseech bid bribe cause challenge coax coerce "
+    "command commission compel convince dare direct empower enable encourage entice entreat exhort forbid force "
+    "help hire implore incite induce inspire instruct invite lead let lobby make motivate oblige order permit "
+    "persuade press pressure prompt push remind request require send sentence summon teach tell tempt train urge warn"
+)
+PERCEPTION = words("see hear watch notice observe find catch keep leave")
+# The subject stays the subject of the infinitive although there is an object: "promised her to come".
+SUBJECT_CONTROL = words("promise vow swear threaten offer use spend take waste")
+# The object is the subject of the gerund after the preposition: "accused him of lying".
+OBJECT_GERUND = words(
+    "accuse acquit arrest ban bar blame charge coerce commend condemn convict criticise criticize deter discourage "
+    "dissuade fine fire force forgive imprison indict jail keep praise prevent prohibit prosecute punish rebuke "
+    "reproach reward scold sentence stop sue suspect suspend talk thank trick"
+)
+
+# The complement does not happen, unless the verb is itself negated: "failed to", "did not fail to".
+DENIES_INFINITIVE = words("fail refuse decline neglect forget omit forbid unable unwilling")
+DENIES_GERUND = words("avoid deny resist help escape")
+DENIES_FROM = words("abstain ban bar block deter discourage dissuade keep prevent prohibit refrain stop")
+# Negating one of these leaves its complement standing: "did not hesitate to".
+NEGATION_STOPS = words("hesitate cease stop regret mind scruple")
+# The infinitive happens if the verb does: "managed to". Other infinitives are wishes, plans or purposes.
+IMPLIES_INFINITIVE = words(
+    "able appear begin bother cause cease chance come compel continue contrive dare find first force get glad go "
+    "happen happy hasten help last lead make manage oblige persuade pleased proceed prompt proud prove seem sorry "
+    "start surprised tend use venture"
+)
+# Their complements are wishes, plans or suppositions, whatever the form.
+IMAGINES = words(
+    "consider contemplate demand dream fear hope imagine intend plan pretend propose recommend request risk suppose "
+    "want wish"
+)
+CONDITIONS = words("if unless whether lest provided")
+# With "to" these are auxiliaries: "is going to", "used to".
+SEMI_AUXILIARIES = words("going gon used got supposed ought")
+
+# They take no object, so they share none and leave no gap for a relative clause's noun.
+INTRANSITIVE = words(
+    "agree appear arise arrive become belong come cry depart die disappear emerge exist fall flee go grow happen "
+    "hesitate hurry kneel laugh lie listen live look nod occur pause proceed remain reply return rise run rush "
+    "seem sigh sit sleep smile speak stand stay step stop talk think travel try turn wait wake walk weep work"
+)
+TIME_NOUNS = words(
+    "afternoon dawn day dusk evening hour instant midnight minute moment month morning night noon occasion once "
+    "period second season time today tomorrow week weekend while year yesterday monday tuesday wednesday thursday "
+    "friday saturday sunday"
+)
+# A relative clause on one of these tells when, where or why: "the day she left".
+ADVERBIAL_NOUNS = TIME_NOUNS | words("way reason place manner fact")
+
+# Words that go before a personal name and are no part of it.
+MASCULINE_TITLES = words(
+    "mr mister sir lord master monsieur signor herr señor king prince duke earl count baron emperor sultan sheikh "
+    "father brother uncle grandpa papa pope"
+)
+FEMININE_TITLES = words(
+    "mrs ms miss lady dame madam madame mme mlle mademoiselle mistress signora frau señora queen princess duchess "
+    "countess baroness empress mother sister aunt grandma mamma"
+)
+TITLES = (
+    MASCULINE_TITLES
+    | FEMININE_TITLES
+    | words(
+        "admiral ambassador archbishop ayatollah bishop capt captain cardinal ceo chair chairman chairwoman "
+        "chancellor chief coach col colonel commander commissioner congressman congresswoman constable corporal "
+        "councillor cousin deputy detective director doctor dr gen general gov governor hon imam inspector judge "
+        "justice leader lieutenant lt major marshal mayor minister mp mx nurse officer pastor premier president "
+        "president-elect prime prof professor rabbi rep representative rev reverend secretary sen senator sergeant "
+        "sgt sheriff speaker spokesman spokesperson spokeswoman squire superintendent vice"
+    )
+)
