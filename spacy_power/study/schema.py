@@ -67,6 +67,7 @@ EVENTS = {
     "mention": pa.string(),
     "start_char": pa.int32(),
     "end_char": pa.int32(),
+    "form": pa.string(),
     "sentence": pa.large_string(),
     "sentence_id": pa.int32(),
     "sentence_start": pa.int32(),

@@ -103,7 +103,7 @@ class Stored:
         manifest = {**self.manifest, **details, "n_parts": len(self.sources)}
         with claim(folder) as existing:
             if folder != self.folder:
-                if existing is not None and not same_run(existing, manifest):
+                if existing is not None and differences(existing, manifest):
                     raise PowerError(f"{folder} holds another study. Choose a new folder, or delete that one.")
                 write_manifest(folder, {**manifest, "complete": False})
                 for index, source in enumerate(self.sources):
@@ -118,7 +118,7 @@ class Stored:
             with pq.ParquetFile(source / f"{name}.parquet") as file:
                 table = file.read(columns=columns, use_threads=False)
         except (OSError, pa.ArrowInvalid) as error:
-            raise PowerError(f"{source} is damaged ({error}). Delete it and run the same analysis again.") from error
+            raise PowerError(f"{source} is damaged ({error}). Delete it, and run the same analysis again.") from error
         return table if columns is None else table.select(list(columns))
 
 
@@ -143,10 +143,19 @@ def new_manifest(**details: Any) -> dict[str, Any]:
     }
 
 
-def same_run(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
-    """Tell whether two manifests describe the same input under the same settings."""
-    known = first["input"]["fingerprint"] is not None
-    return known and all(first[key] == second[key] for key in ("input", "versions", "parser", "components", "n_parts"))
+def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str]:
+    """Say how the input or the settings behind two manifests differ. Their parts can be mixed if they do not."""
+    fingerprint = first["input"]["fingerprint"]
+    changes = [] if fingerprint and fingerprint == second["input"]["fingerprint"] else ["the input is different"]
+    for key in ("versions", "parser", "components"):
+        changes += _changes(key, first[key], second[key])
+    return changes
+
+
+def _changes(name: str, old: Any, new: Any) -> list[str]:
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        return [change for key in {**old, **new} for change in _changes(f"{name}.{key}", old.get(key), new.get(key))]
+    return [] if old == new else [f"{name} was {old!r} and is {new!r}"]
 
 
 def to_tables(rows: Mapping[TableName, Sequence[Mapping[str, Any]]], types: Mapping[TableName, pa.Schema]) -> Tables:
@@ -196,6 +205,15 @@ def claim(folder: Path) -> Iterator[dict[str, Any] | None]:
 def part_path(folder: Path, index: int) -> Path:
     """Return a part's folder, which exists only if the part is whole."""
     return folder / "parts" / f"{index:06d}"
+
+
+def count_documents(folder: Path, index: int) -> int | None:
+    """Count a part's documents, or return None if the part is missing or damaged."""
+    try:
+        counts = {name: pq.read_metadata(part_path(folder, index) / f"{name}.parquet").num_rows for name in TABLES}
+    except (OSError, pa.ArrowInvalid):
+        return None
+    return counts["documents"]
 
 
 def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:

@@ -1,0 +1,1 @@
+"""From a user's files to checked documents with typed metadata. Nothing here needs a pipeline."""

@@ -1,0 +1,142 @@
+"""Plan a run in parts, and keep each part as it finishes."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Container, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+
+from spacy_power.errors import PowerError
+from spacy_power.study import store
+from spacy_power.study.corpus.spool import Corpus
+from spacy_power.study.export import FILES
+from spacy_power.study.run.executors import Task, run_tasks
+from spacy_power.study.run.options import Progress, Running
+from spacy_power.study.run.pipeline import describe_pipeline
+from spacy_power.study.run.worker import Worker
+from spacy_power.study.schema import reserved_names
+from spacy_power.study.store import Stored
+
+# Small parts spread well over workers and lose little when a run is killed; large ones make fewer files.
+_AIM_PARTS = 40
+_PART_CHARS = (10_000, 400_000)
+
+
+class Job:
+    """One corpus and one pipeline, ready to run.
+
+    Attributes:
+        manifest: The study's manifest before any work.
+        failed: After the run, the `doc_id` and `reason` of each document that failed.
+    """
+
+    def __init__(self, corpus: Corpus, nlp: Language, running: Running) -> None:
+        description = describe_pipeline(nlp)
+        renamed = _rename(list(corpus.columns), reserved_names(description["dimensions"]))
+        notes = [
+            f"Column {old!r} is renamed {new!r}, since the results have a column of its name."
+            for old, new in renamed.items()
+        ]
+        self.failed: list[dict[str, str]] = []
+        self._corpus = corpus
+        self._running = running
+        self._parts = _plan(corpus.lengths)
+        self.manifest = store.new_manifest(
+            **description,
+            n_parts=len(self._parts),
+            metadata={renamed.get(name, name): column.type for name, column in corpus.columns.items()},
+            renamed=renamed,
+            input={"sources": corpus.sources, "n_documents": len(corpus.lengths), "fingerprint": corpus.fingerprint},
+            empty=corpus.empty,
+            notes=[*corpus.notes, *notes],
+        )
+        self._worker = Worker(nlp, self.manifest)
+
+    def preview(self) -> Stored:
+        """Return a study with this one's columns and no rows, on which to try a question before the work."""
+        return Stored(self.manifest, [store.to_tables({}, self._worker.schemas)])
+
+    def run(self, progress: Progress | None = None) -> Stored:
+        """Analyse the corpus into memory or into the claimed output folder, where only the missing parts are done."""
+        output = self._running.output
+        done = self._resume(output) if output else set()
+        sizes = [sum(lengths) for lengths in self._parts]
+        finished, total = sum(sizes[number] for number in done), sum(sizes)
+        if progress:
+            progress(finished, total)
+        tables, failures = {}, {}
+        workers = max(1, min(self._running.workers, len(self._parts) - len(done)))
+        with closing(run_tasks(self._worker, self._tasks(done), workers, self._running.scheduler)) as results:
+            for number, part in results:
+                if output:
+                    store.write_part(output, number, part.tables)
+                else:
+                    tables[number] = part.tables
+                failures[number] = part.failed
+                finished += sizes[number]
+                if progress:
+                    progress(finished, total)
+        self.failed = [failure for number in sorted(failures) for failure in failures[number]]
+        manifest = {**self.manifest, "complete": True, "failed": self.failed}
+        if output is None:
+            return Stored(manifest, [tables[number] for number in sorted(tables)])
+        store.write_manifest(output, manifest)
+        return Stored.open(output)
+
+    def _resume(self, output: Path) -> set[int]:
+        """Mark the folder as unfinished, and return the parts to keep. Those that lack a document are done again."""
+        existing = store.read_manifest(output)
+        if existing and self._running.overwrite:
+            # In this order, a kill at any point leaves nothing old under the new manifest.
+            store.write_manifest(output, {**existing, "complete": False})
+            for part in output.glob("parts/*"):
+                shutil.rmtree(part)
+            for name in FILES:
+                (output / name).unlink(missing_ok=True)
+        elif existing and (changes := store.differences(existing, self.manifest)):
+            raise PowerError(
+                f"{output} holds another study: {'; '.join(changes[:3])}. "
+                "Choose a new folder, or replace that study with --overwrite (overwrite=True in Python)."
+            )
+        store.write_manifest(output, self.manifest)
+        return {n for n, lengths in enumerate(self._parts) if store.count_documents(output, n) == len(lengths)}
+
+    def _tasks(self, done: Container[int]) -> Iterator[Task]:
+        renamed = self.manifest["renamed"]
+        documents = (
+            document._replace(metadata={renamed.get(name, name): value for name, value in document.metadata.items()})
+            for document in self._corpus
+        )
+        for number, lengths in enumerate(self._parts):
+            part = list(islice(documents, len(lengths)))
+            if number not in done:
+                yield number, part
+
+
+def _plan(lengths: list[int]) -> list[list[int]]:
+    """Group the documents' lengths into parts. The corpus alone decides, so that any run can finish another's."""
+    smallest, largest = _PART_CHARS
+    aim = min(max(sum(lengths) // _AIM_PARTS, smallest), largest)
+    parts: list[list[int]] = [[]]
+    size = 0
+    for length in lengths:
+        if parts[-1] and size + length > aim:
+            parts.append([])
+            size = 0
+        parts[-1].append(length)
+        size += length
+    return parts
+
+
+def _rename(columns: list[str], reserved: frozenset[str]) -> dict[str, str]:
+    renamed: dict[str, str] = {}
+    for column in filter(reserved.__contains__, columns):
+        name = f"meta_{column}"
+        while name in columns or name in reserved:
+            name = f"meta_{name}"
+        renamed[column] = name
+    return renamed

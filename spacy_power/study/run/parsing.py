@@ -1,0 +1,94 @@
+"""Run a pipeline on a document of any length: parse it in pieces, then resolve it whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from thinc.api import Model, NumpyOps
+
+from spacy_power.study.corpus.cleaning import Cleaned, clean
+from spacy_power.study.corpus.document import Document
+from spacy_power.study.run.pieces import pieces
+from spacy_power.study.run.pipeline import COMPONENTS, factory
+from spacy_power.study.run.rules import CachedRuler
+
+# These look no further than a sentence or two, so a piece gives them all that they use.
+_LOCAL = frozenset(
+    {
+        *("tok2vec", "transformer", "curated_transformer", "tagger", "morphologizer", "parser", "senter"),
+        *("sentencizer", "attribute_ruler", "lemmatizer", "trainable_lemmatizer", "ner", "entity_ruler"),
+    }
+)
+# Enough for the parser to step through many pieces at once; more no longer fits the processor's cache.
+_BATCH_CHARS = 8_000
+_GPU_BATCH_CHARS = 100_000
+
+Pipe = Callable[[Doc], Doc]
+
+
+class Annotator:
+    """Owns a pipeline, and tunes it for speed.
+
+    A batch never holds pieces of two documents, so no result depends on a neighbouring text, even by rounding.
+    """
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+        names = nlp.pipe_names
+        n_local = next(i for i, name in enumerate(names) if factory(nlp, name) not in _LOCAL)
+        listeners = {name for _, pipe in nlp.pipeline for name in getattr(pipe, "listening_components", ())}
+        if listeners.intersection(names[n_local:]):
+            n_local = 0  # A later component reads the encoder's output, which joining pieces would lose.
+        pipes = [CachedRuler(pipe) if CachedRuler.supports(pipe) else pipe for _, pipe in nlp.pipeline]  # type: ignore[arg-type]
+        self.by_piece: list[Any] = pipes[:n_local]
+        self.whole: list[Pipe] = pipes[n_local:]
+        self.ours: list[Pipe] = [pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS]
+        models = [pipe.model for pipe in self.by_piece if isinstance(getattr(pipe, "model", None), Model)]
+        on_cpu = all(isinstance(model.ops, NumpyOps) for model in models)
+        self.batch_chars = _BATCH_CHARS if on_cpu else _GPU_BATCH_CHARS
+        if on_cpu:
+            ops = NumpyOps(use_blis=False)  # NumPy's BLAS multiplies about twice as fast as thinc's own.
+            for node in (node for model in models for node in model.walk()):
+                node.ops = ops
+
+    def __call__(self, document: Document) -> tuple[Doc, Cleaned]:
+        """Return the analysed Doc, and the map from its characters to the document's own."""
+        if document.parse is not None:
+            cleaned = Cleaned.unchanged(document.text)
+            [doc] = DocBin().from_bytes(document.parse).get_docs(self.nlp.vocab)
+            remaining = self.ours
+        else:
+            cleaned = clean(document.text)
+            doc = self._parse(cleaned.text)
+            remaining = self.whole
+        for pipe in remaining:
+            doc = pipe(doc)
+        return doc, cleaned
+
+    def _parse(self, text: str) -> Doc:
+        if not text or not self.by_piece:
+            return self.nlp.make_doc(text)
+        parsed = []
+        for batch in self._batches(text):
+            for pipe in self.by_piece:
+                batch = list(pipe.pipe(batch, batch_size=len(batch)) if hasattr(pipe, "pipe") else map(pipe, batch))
+            for doc in batch:
+                # The encoder's output is most of a Doc's memory, and nothing reads it from here on.
+                doc.tensor = doc.tensor[:0].copy()
+                doc.user_data.clear()
+            parsed += batch
+        return Doc.from_docs(parsed, ensure_whitespace=False, exclude=["tensor"]) if len(parsed) > 1 else parsed[0]
+
+    def _batches(self, text: str) -> Iterator[list[Doc]]:
+        batch: list[Doc] = []
+        n_chars = 0
+        for piece in pieces(text):
+            if batch and n_chars + len(piece) > self.batch_chars:
+                yield batch
+                batch, n_chars = [], 0
+            batch.append(self.nlp.make_doc(piece))
+            n_chars += len(piece)
+        yield batch
