@@ -1,0 +1,2 @@
+migrants: [migrant, refugee, asylum seeker]
+police: [police, officer, inspector]
