@@ -75,9 +75,10 @@ class Scorer:
     def _live(self) -> "LiveHead | None":
         if self.mode == "table" or self._sources.head is None:
             return None
+        from spacy_power.connotation.encoders import Encoders
         from spacy_power.connotation.live import LiveHead
 
-        return LiveHead(self._sources.head, self.encoder)
+        return LiveHead(self._sources.head, Encoders(self.encoder))
 
     def load(self) -> "Scorer":
         """Read the head and the lexica now, so that a fault in them shows before any work is done."""

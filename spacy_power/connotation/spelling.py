@@ -78,7 +78,7 @@ def lemma(predicate: str) -> str:
     lemmas = getAllLemmas(verb, "VERB").get("VERB") or getAllLemmas(verb + "s", "VERB").get("VERB")
     if not lemmas and verb.endswith("ooes"):
         lemmas = (verb[:-2],)
-    elif not lemmas and re.search(r"[^isu]s$", verb):
+    elif not lemmas and re.search(r"[^aisu]s$", verb):
         lemmas = getAllLemmasOOV(verb, "VERB").get("VERB")
     # lemminflect also respells ("fulfils" gives "fulfill"), which would merge entries that were rated apart.
     keys = {spelling_key(found) for found in lemmas or (verb,)}

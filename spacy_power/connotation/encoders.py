@@ -1,0 +1,148 @@
+"""Load pretrained transformers and read their frozen states."""
+
+import multiprocessing
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from thinc.util import get_torch_default_device
+
+from spacy_power.connotation.probes import Prompt
+from spacy_power.errors import PowerError
+
+_BATCH_TOKENS = 768
+# A long sentence before a probe loses its beginning.
+_MAX_TOKENS = 192
+
+
+class Reading(NamedTuple):
+    """Which states to take from a prompt.
+
+    Attributes:
+        encoder: A model's name on the hub, optionally with "@revision", or its folder.
+        layer: The layer to read. Those above it are never loaded.
+        positions: Any of "verb", "mask" and "all". Each gives the mean state of its word pieces.
+    """
+
+    encoder: str
+    layer: int
+    positions: tuple[str, ...]
+
+
+class Encoders:
+    """Runs encoders on the device that spaCy uses, loading each on first use.
+
+    Args:
+        folder: Read encoders from here and not from the hub. It holds a folder for each, named by the last
+            part of its name ("roberta-base"). For a head with one encoder it may be that folder itself.
+    """
+
+    def __init__(self, folder: str | None = None) -> None:
+        self.folder = folder
+        self._loaded: dict[tuple[str, int], tuple[Any, Any]] = {}
+
+    def locate(self, encoder: str) -> str:
+        """Return where to load an encoder from."""
+        if not self.folder:
+            return encoder
+        root, name = Path(self.folder).expanduser(), Path(encoder.partition("@")[0]).name
+        for path in (root / name, root):
+            if (path / "config.json").is_file():
+                return str(path)
+        raise PowerError(f"There is no encoder in {str(root / name)!r}. Save a copy of {encoder} there.")
+
+    def read(self, reading: Reading, prompts: Sequence[Prompt]) -> np.ndarray:
+        """Return float16 states, shaped (prompts, positions, width)."""
+        # After a fork, OpenMP hangs if the parent has used its threads and the child asks for any.
+        if multiprocessing.parent_process() is not None:
+            torch.set_num_threads(1)
+        tokenizer, model = self._load(reading.encoder, reading.layer)
+        texts, spans = zip(*(prompt.masked(tokenizer.mask_token) for prompt in prompts), strict=True)
+        pieces = tokenizer(list(texts), return_offsets_mapping=True, truncation=True, max_length=_MAX_TOKENS)
+        states = np.empty((len(prompts), len(reading.positions), model.config.hidden_size), dtype=np.float16)
+        for batch in equal_length_batches(pieces["input_ids"]):
+            ids = torch.tensor([pieces["input_ids"][i] for i in batch], device=model.device)
+            with torch.inference_mode():
+                hidden = model(input_ids=ids).last_hidden_state.cpu().numpy()
+            for i, rows in zip(batch, hidden, strict=True):
+                for j, position in enumerate(reading.positions):
+                    chosen = (
+                        rows if position == "all" else rows[within(pieces["offset_mapping"][i], spans[i][position])]
+                    )
+                    states[i, j] = chosen.mean(axis=0) if len(chosen) else rows.mean(axis=0)
+        return states
+
+    def _load(self, encoder: str, layer: int) -> tuple[Any, Any]:
+        if (encoder, layer) not in self._loaded:
+            self._loaded[encoder, layer] = load_pretrained(self.locate(encoder), layers=layer)
+        return self._loaded[encoder, layer]
+
+
+def within(offsets: Sequence[tuple[int, int]], span: tuple[int, int]) -> list[int]:
+    """Return the indices of the word pieces that overlap a span of characters."""
+    return [i for i, (start, end) in enumerate(offsets) if start < span[1] and end > span[0]]
+
+
+def equal_length_batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """Group the indices of sequences so that no batch needs padding."""
+    by_length = defaultdict(list)
+    for i, sequence in enumerate(sequences):
+        by_length[len(sequence)].append(i)
+    for length, indices in by_length.items():
+        size = max(1, _BATCH_TOKENS // length)
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]
+
+
+def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool = False) -> tuple[Any, Any]:
+    """Return a tokenizer and a model, in evaluation mode and on spaCy's device.
+
+    Args:
+        encoder: A model's name on the hub, optionally with "@revision", or its folder.
+        layers: Load only this many layers.
+        masked_lm: Load the language-modelling head too.
+    """
+    import transformers
+
+    name, _, revision = (encoder, "", "") if Path(encoder).is_dir() else encoder.partition("@")
+    source = {"pretrained_model_name_or_path": name, "revision": revision or "main"}
+    try:
+        with _quiet():
+            config = transformers.AutoConfig.from_pretrained(**source)
+            if layers and layers > config.num_hidden_layers:
+                raise PowerError(f"{name} has {config.num_hidden_layers} layers, so it has no layer {layers}.")
+            config.num_hidden_layers = layers or config.num_hidden_layers
+            if hasattr(config, "decoder_layers") and not masked_lm:
+                config.decoder_layers = 0
+            plain = transformers.AutoModelForTextEncoding if config.model_type == "t5" else transformers.AutoModel
+            loader = transformers.AutoModelForMaskedLM if masked_lm else plain
+            model = loader.from_pretrained(**source, config=config, dtype=torch.float32)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(**source, truncation_side="left")
+    except OSError as error:
+        raise PowerError(
+            f"Could not load the encoder {encoder}. Check its name and your connection, "
+            "or name a local copy with the `encoder` setting."
+        ) from error
+    if hasattr(model, "decoder") and not masked_lm:
+        model = model.get_encoder()
+    return tokenizer, model.to(get_torch_default_device()).eval()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the progress bar and the report on the layers that were left out on purpose."""
+    from transformers.utils import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

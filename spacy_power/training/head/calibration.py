@@ -1,0 +1,66 @@
+"""Calibrate the head on verbs that it has not seen, without training it again for each.
+
+The readout is the smallest linear map that fits its targets, so what it would predict for a verb that was left
+out of training has a closed form. Those predictions are the inner folds: one fold for each base verb.
+"""
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from thinc.api import Model
+
+from spacy_power.connotation.network import LABELS
+
+_JITTER = 1e-3
+_FREE_INTERCEPT = 1e3
+_INVERSE_PENALTY = 3.0
+_IMPOSSIBLE = -30.0
+
+
+def held_out_outputs(features: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Return the readout's output for each row, had the rows of its group been left out of training.
+
+    Args:
+        features: The basis, shaped (rows, features).
+        targets: Shaped (rows, tasks, classes), NaN where a row has no label in a task.
+        groups: A key for each row.
+    """
+    # Training without a group would centre the features and the targets anew. A free intercept and the others'
+    # mean stand in for that; without them each output would lean away from its own label.
+    gram = (features @ features.T).astype(np.float64) + _FREE_INTERCEPT
+    outputs = np.empty_like(targets)
+    for task in range(targets.shape[1]):
+        known = ~np.isnan(targets[:, task, 0])
+        wanted = targets[known, task]
+        inverse = np.linalg.inv(gram[np.ix_(known, known)] + _JITTER * np.eye(len(wanted)))
+        dual = inverse @ wanted
+        for group in np.unique(groups):
+            rows, left_out = groups == group, groups[known] == group
+            correction = np.linalg.solve(inverse[np.ix_(left_out, left_out)], dual[left_out])
+            predicted = gram[rows][:, known] @ (dual - inverse[:, left_out] @ correction)
+            outputs[rows, task] = predicted - wanted[~left_out].mean(axis=0)
+    return outputs.reshape(len(features), -1)
+
+
+def calibrate(layer: Model, outputs: np.ndarray, truth: np.ndarray) -> None:
+    """Fit each task's probabilities to the held-out outputs of all tasks, so that agency informs power.
+
+    Args:
+        layer: The network's calibration layer.
+        outputs: From `held_out_outputs`.
+        truth: One-hot classes, shaped (rows, tasks, classes), NaN where a row has no label in a task.
+    """
+    n_tasks = truth.shape[1]
+    weights = np.zeros((outputs.shape[1], n_tasks, len(LABELS)), dtype=np.float32)
+    biases = np.full((n_tasks, len(LABELS)), _IMPOSSIBLE, dtype=np.float32)
+    for task in range(n_tasks):
+        known = ~np.isnan(truth[:, task, 0])
+        fit = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500).fit(outputs[known], truth[known, task].argmax(1))
+        # With two classes, scikit-learn gives the logit of the second against the first.
+        modelled = fit.classes_[-len(fit.intercept_) :]
+        biases[task, fit.classes_] = 0
+        biases[task, modelled] = fit.intercept_
+        weights[:, task, modelled] = fit.coef_.T
+    priors = np.nanmean(truth, axis=0)
+    layer.set_param("W", weights.reshape(len(weights), -1))
+    layer.set_param("b", biases.ravel())
+    layer.set_param("priors", np.where(priors > 0, priors, 1).astype(np.float32))
