@@ -1,0 +1,81 @@
+"""Write a study's results as files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from spacy_power.errors import PowerError
+from spacy_power.study import methods
+from spacy_power.study.breakdown import By
+from spacy_power.study.facts import Facts
+from spacy_power.study.findings import Findings
+from spacy_power.study.report.page import SIGNATURE, render
+from spacy_power.study.spreadsheets import write_csv
+from spacy_power.study.stats.method import Method
+from spacy_power.study.store import read_manifest
+from spacy_power.study.tables import evidence, pairs, records
+
+FILES = (
+    *("report.html", "events.csv", "entities.csv", "pairs.csv", "methods.md", "references.bib"),
+    *("group_scores.csv", "wordings.csv", "comparisons.csv", "scores_by.csv", "comparisons_by.csv"),
+)
+
+
+def export(facts: Facts, folder: Path, by: By) -> list[Path]:
+    """Write the files that apply, and remove those of an earlier export that no longer do."""
+    findings = Findings(facts, by)
+    if folder.exists() and not folder.is_dir():
+        raise PowerError(f"{folder} is a file. The results need a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    taken = [name for name in FILES if (folder / name).exists()]
+    if taken and read_manifest(folder) is None and not _holds_export(folder):
+        raise PowerError(f"{folder / taken[0]} was not written by spacy_power. Move it, or choose another folder.")
+    # Written aside and then moved, so that a failure leaves no half of a table.
+    with TemporaryDirectory(dir=folder, prefix=".export") as name:
+        draft = Path(name)
+        for file, text in _texts(findings).items():
+            (draft / file).write_text(text, encoding="utf-8")
+        for file, table in _tables(findings):
+            write_csv(table, draft / file)
+        with (draft / "events.csv").open("w", encoding="utf-8", newline="") as stream:
+            for number, part in enumerate(records.event_parts(facts, facts.events)):
+                write_csv(part, stream, header=not number)
+        for file in FILES:
+            if (draft / file).exists():
+                (draft / file).replace(folder / file)
+            else:
+                (folder / file).unlink(missing_ok=True)
+    return [folder / file for file in FILES if (folder / file).exists()]
+
+
+def _holds_export(folder: Path) -> bool:
+    report = folder / "report.html"
+    return report.is_file() and SIGNATURE.encode() in report.read_bytes()[:500]
+
+
+def _texts(findings: Findings) -> dict[str, str]:
+    references = methods.references(findings.facts)
+    listed = "".join(f"- {reference.plain()}\n" for reference in references)
+    return {
+        "report.html": render(findings),
+        "methods.md": f"{methods.paragraph(findings.facts, Method())}\n\n{listed}",
+        "references.bib": "\n".join(reference.bibtex() for reference in references),
+    }
+
+
+def _tables(findings: Findings) -> Iterator[tuple[str, pd.DataFrame]]:
+    entities, groups, broken_down = findings.entities, findings.groups, findings.broken_down
+    yield "entities.csv", entities.spell_out(entities.scores.assign(entity_id=entities.scores["subject"]))
+    yield "pairs.csv", entities.spell_out(entities.subjects.name(pairs.pair_table(entities, "power"), "other", "other"))
+    if groups:
+        yield "group_scores.csv", groups.spell_out(groups.scores)
+        yield "wordings.csv", groups.subjects.name(evidence.wording_table(groups))
+    if broken_down:
+        yield "scores_by.csv", broken_down.spell_out(broken_down.scores)
+    for file, selection in [("comparisons.csv", groups), ("comparisons_by.csv", groups and broken_down)]:
+        if selection and selection.comparisons is not None and len(selection.comparisons):
+            yield file, selection.comparisons

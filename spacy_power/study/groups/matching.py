@@ -1,0 +1,127 @@
+"""Find the entities of each document that belong to each group."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from lemminflect import getAllLemmas
+
+from spacy_power.study import where
+from spacy_power.study.columns import require
+from spacy_power.study.groups.definitions import Group
+from spacy_power.study.ledger import Ledger
+
+# Heads that say only that these are people. The word before decides: "police officers" are police and "migrant
+# families" are migrants, which "police critics" and "migrant smugglers" are not.
+_PLAIN_HEADS = frozenset(
+    ["adult", "boy", "child", "community", "family", "folk", "force", "girl", "group", "individual", "man", "member", "officer", "people", "person", "personnel", "population", "staff", "woman", "worker", "youth"]
+)
+_WORD = re.compile(r"\w+")
+
+
+def find_members(ledger: Ledger, groups: Sequence[Group]) -> pd.DataFrame:
+    """Return a row for each `figure` in each group, the latter by its position (`subject`).
+
+    A figure belongs if any of its mentions matches, so its pronouns follow it in, unless any mention is excluded.
+    """
+    figures, mentions = ledger.figures, ledger.mentions
+    kinds = figures["kind"].eq("person").to_numpy()[mentions["figure"]]
+    described = mentions[["wording", "head"]].assign(personal=kinds & mentions["form"].eq("NAME"))
+    wording_of = described.groupby(list(described), sort=False, dropna=False).ngroup().to_numpy()
+    wordings = described.drop_duplicates()
+    index = _index(wordings) if any(group.words for group in groups) else {}
+    texts = wordings["wording"].tolist()
+
+    def having(found: Sequence[int]) -> np.ndarray:
+        return figures.index.isin(mentions["figure"][np.isin(wording_of, found)])
+
+    members = [pd.DataFrame({"subject": [], "figure": []}, dtype=int)]
+    for subject, group in enumerate(groups):
+        chosen = np.ones(len(figures), bool)
+        if group.words or group.regex:
+            by_word = [found for word in group.words for key in _keys(word) for found in index.get(key, ())]
+            chosen &= having([*by_word, *_search(texts, group.regex)])
+        if group.exclude:
+            chosen &= ~having(_containing(texts, group.exclude))
+        if group.pronouns:
+            chosen &= figures["pronouns"].isin(group.pronouns).to_numpy()
+        if group.narrator:
+            chosen &= figures["narrator"].to_numpy()
+        if group.documents:
+            chosen &= _documents(ledger, group)[figures["doc"]]
+        members.append(pd.DataFrame({"subject": subject, "figure": np.flatnonzero(chosen)}))
+    return pd.concat(members, ignore_index=True)
+
+
+def _index(wordings: pd.DataFrame) -> dict[tuple[str, ...], list[int]]:
+    index = defaultdict(list)
+    for number, row in enumerate(wordings.itertuples(index=False)):
+        for phrase in set(_phrases(*row)):
+            index[phrase].append(number)
+    return index
+
+
+def _phrases(wording: str, head: str, personal: bool) -> Iterator[tuple[str, ...]]:
+    """Yield every run of a mention's words that names it."""
+    words, heads = _words(wording), _words(head)
+    if not heads or heads[-1] not in words:
+        yield words
+        return
+    at = words.index(heads[-1])
+    # Any word of a personal name stands for the person, and none is a plural.
+    anchors = range(len(words)) if personal else [at, at - 1] if at and _singular(words[at]) in _PLAIN_HEADS else [at]
+    for anchor in anchors:
+        spellings = {words[anchor]} if personal else {words[anchor], _singular(words[anchor])}
+        for start in range(max(anchor - 8, 0), anchor + 1):
+            for end in range(anchor + 1, min(anchor + 8, len(words)) + 1):
+                yield from ((*words[start:anchor], each, *words[anchor + 1 : end]) for each in spellings)
+
+
+def _keys(phrase: str) -> set[tuple[str, ...]]:
+    words = _words(phrase)
+    words = words[1:] if len(words) > 1 and words[0] == "the" else words
+    return {words, *((*words[:at], _singular(word), *words[at + 1 :]) for at, word in enumerate(words))}
+
+
+def _search(texts: list[str], patterns: Sequence[str]) -> list[int]:
+    compiled = [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
+    return [number for pattern in compiled for number, text in enumerate(texts) if pattern.search(text)]
+
+
+def _containing(texts: list[str], phrases: Sequence[str]) -> list[int]:
+    def plain(text: str) -> str:
+        return f" {' '.join(map(_singular, _words(text)))} "
+
+    wanted = [plain(phrase) for phrase in phrases]
+    return [number for number, text in enumerate(map(plain, texts)) if any(phrase in text for phrase in wanted)]
+
+
+def _documents(ledger: Ledger, group: Group) -> np.ndarray:
+    documents = ledger.documents
+    if not isinstance(group.documents, str):
+        known = set(documents["doc_id"])
+        return documents["doc_id"].isin([require(each, known, "document") for each in group.documents]).to_numpy()
+
+    def column(name: str) -> pd.Series:
+        return documents[require(name, list(documents), "column of documents", f" (In the group {group.name!r}.)")]
+
+    return np.logical_and.reduce([where.holds(condition, column) for condition in where.parse(group.documents)])
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.casefold().replace(".", "")))
+
+
+@lru_cache(maxsize=100_000)
+def _singular(word: str) -> str:
+    if word in ("us", "its", "his", "hers", "ours", "yours", "theirs", "people", "police"):
+        return word
+    known = getAllLemmas(word, upos="NOUN").get("NOUN")
+    if known:
+        return next((lemma for lemma in known if lemma != word), word)
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word

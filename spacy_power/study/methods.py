@@ -1,0 +1,183 @@
+"""A methods paragraph and its references, written from a study's manifest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from spacy_power.study import settings
+from spacy_power.study.facts import Facts
+from spacy_power.study.groups import Group
+from spacy_power.study.ledger import PASSAGE_TOKENS
+from spacy_power.study.stats.estimates import MIN_EVENTS, MIN_UNITS
+from spacy_power.study.stats.method import Method, counted
+
+
+class Reference(NamedTuple):
+    """A work to cite, with its BibTeX fields."""
+
+    key: str
+    kind: str
+    cited_as: str
+    fields: Mapping[str, str]
+
+    def bibtex(self) -> str:
+        """Write the entry."""
+        fields = {**self.fields, "title": "{" + self.fields["title"] + "}"}
+        lines = [f"  {name} = {{{value.replace('_', chr(92) + '_')}}}," for name, value in fields.items()]
+        return "\n".join([f"@{self.kind}{{{self.key},", *lines, "}\n"])
+
+    def plain(self) -> str:
+        """Write the entry for people."""
+        fields = self.fields
+        authors = fields["author"].strip("{}").replace(" and ", ", ")
+        parts = [authors, fields.get("year"), fields["title"], fields.get("booktitle") or fields.get("note")]
+        return ". ".join(filter(None, parts)) + "."
+
+
+def _paper(key: str, cited_as: str, author: str, title: str, booktitle: str) -> Reference:
+    year = cited_as[-4:]
+    return Reference(
+        key, "inproceedings", cited_as, {"author": author, "title": title, "booktitle": booktitle, "year": year}
+    )
+
+
+_SAP = _paper(
+    "sap2017connotation",
+    "Sap et al., 2017",
+    "Maarten Sap and Marcella Cindy Prasettio and Ari Holtzman and Hannah Rashkin and Yejin Choi",
+    "Connotation Frames of Power and Agency in Modern Films",
+    "Proceedings of the 2017 Conference on Empirical Methods in Natural Language Processing",
+)
+_RASHKIN = _paper(
+    "rashkin2016connotation",
+    "Rashkin et al., 2016",
+    "Hannah Rashkin and Sameer Singh and Yejin Choi",
+    "Connotation Frames: A Data-Driven Investigation",
+    "Proceedings of the 54th Annual Meeting of the Association for Computational Linguistics",
+)
+_PROBING = _paper(
+    "khanehzar2023probing",
+    "Khanehzar et al., 2023",
+    "Shima Khanehzar and Trevor Cohn and Gosia Mikolajczak and Lea Frermann",
+    "Probing Power by Prompting: Harnessing Pre-trained Language Models for Power Connotation Framing",
+    "Proceedings of the 17th Conference of the European Chapter of the Association for Computational Linguistics",
+)
+_RIVETER = _paper(
+    "antoniak2023riveter",
+    "Antoniak et al., 2023",
+    "Maria Antoniak and Anjalie Field and Jimin Mun and Melanie Walsh and Lauren F. Klein and Maarten Sap",
+    "Riveter: Measuring Power and Social Dynamics Between Entities",
+    "Proceedings of the 61st Annual Meeting of the Association for Computational Linguistics (System Demonstrations)",
+)
+_SPACY = Reference(
+    "honnibal2020spacy",
+    "misc",
+    "Honnibal et al., 2020",
+    {
+        "author": "Matthew Honnibal and Ines Montani and Sofie Van Landeghem and Adriane Boyd",
+        "title": "spaCy: Industrial-strength Natural Language Processing in Python",
+        "year": "2020",
+    },
+)
+_LEXICA = {
+    "sap": f"the lexicon of power and agency ({_SAP.cited_as})",
+    "rashkin": f"the lexicon of sentiment ({_RASHKIN.cited_as})",
+}
+_COREFERENCE = {
+    "fast": "with the fast coreference model",
+    "transformer": "with the transformer coreference model",
+    "none": "by their names alone, without coreference",
+}
+
+
+def paragraph(facts: Facts, method: Method) -> str:
+    """Say how the scores were made, in enough detail to make them again."""
+    manifest = facts.ledger.stored.manifest
+    return " ".join([*_corpus(facts), *_scoring(manifest), *_choices(facts), *_statistics(method)])
+
+
+def references(facts: Facts) -> list[Reference]:
+    """Return this package, and the works that the paragraph cites."""
+    version = facts.ledger.stored.manifest["versions"].get("spacy_power", "unknown")
+    title = "spacy_power: Measuring the Power and Agency That a Text Gives Its People"
+    fields = {"author": "{The spacy_power developers}", "title": title, "note": f"Version {version}"}
+    text = paragraph(facts, Method())
+    if any("rashkin" in step for step in facts.view.rescoring.steps):
+        text += _RASHKIN.cited_as
+    works = [work for work in (_SPACY, _SAP, _RASHKIN, _PROBING, _RIVETER) if work.cited_as in text]
+    return [Reference("spacy_power", "misc", "spacy_power", fields), *works]
+
+
+def _corpus(facts: Facts) -> Iterator[str]:
+    manifest, documents = facts.ledger.stored.manifest, facts.ledger.documents
+    versions, parser = manifest["versions"], manifest["parser"]
+    size = f"{counted(len(documents), 'document')} ({counted(int(documents['n_tokens'].sum()), 'token')})"
+    yield f"We analysed {size} with {_versioned('spacy_power', versions.get('spacy_power'))}."
+    if left := [f"{len(manifest[why]):,} {why}" for why in ("empty", "failed") if manifest[why]]:
+        yield f"Documents that gave no result: {' and '.join(left)}."
+    model = _versioned(parser.get("name") or "an unnamed pipeline", parser.get("version"))
+    yield f"Texts were parsed by {model} in {_versioned('spaCy', versions.get('spacy'))} ({_SPACY.cited_as})."
+    linking = _COREFERENCE.get(manifest["components"].get("entity_power", {}).get("coref"))
+    yield f"Mentions were linked into entities{f' {linking}' if linking else ''}, and names merged across documents."
+
+
+def _scoring(manifest: Mapping[str, Any]) -> Iterator[str]:
+    used, rules = settings.connotation(manifest), settings.frame_rules(manifest)
+    yield (
+        "Each entity was credited with the verbs of which it is the agent or the theme, and scored by their "
+        f"connotation frames ({_SAP.cited_as}; {_RIVETER.cited_as}): a verb gives power (+1) to one side and takes it "
+        "(-1) from the other, or leaves them equal (0), and gives its agent high (+1), neutral (0) or low (-1) agency."
+    )
+    lexica = [_LEXICA.get(each["name"], f"{each['name']} (MD5 {each['checksum']})") for each in used.get("lexica", [])]
+    if lexica:
+        yield f"Verbs were labelled by {' and '.join(lexica)}{'' if used['predict'] else ', and other verbs left unscored'}."
+    if head := used.get("head"):
+        where = "in its sentence" if used["mode"] == "context" else "out of context"
+        yield (
+            f"Each {'other ' if lexica else ''}verb was labelled {where} by a language model trained on rated verbs "
+            f"with prompts ({_PROBING.cited_as}; head {head['checksum'][:12]})."
+        )
+    theme = "only for verbs with a theme" if rules["require_theme"] else "for verbs with or without a theme"
+    yield f"Power was scored {theme}, and negated verbs were {'scored' if rules['score_negated'] else 'left unscored'}."
+
+
+def _choices(facts: Facts) -> Iterator[str]:
+    view = facts.view
+    yield from view.rescoring.steps
+    if view.groups:
+        yield f"Groups held the entities that met these definitions: {'; '.join(map(_definition, view.groups))}."
+    if view.filters:
+        conditions = " and ".join(f"`{text}`" for text in view.filters)
+        yield f"We kept the events for which {conditions} held: {len(facts.events):,} of {len(facts.unfiltered):,}."
+    else:
+        yield f"This gave {counted(len(facts.events), 'event')}, hypothetical and quoted ones included."
+
+
+def _definition(group: Group) -> str:
+    return f"{group.name} ({describe(group)})"
+
+
+def describe(group: Group) -> str:
+    """Write a group's conditions on one line."""
+    parts = group.to_dict().items()
+    return "; ".join(f"{key}: {', '.join(value) if isinstance(value, tuple) else value}" for key, value in parts)
+
+
+def _statistics(method: Method) -> Iterator[str]:
+    mean = "the mean of its scored events" if method.average == "pooled" else "the mean of its means in each document"
+    yield f"The score of an entity or group is {mean}."
+    if method.min_mentions_per_document:
+        yield f"Only documents that mention it at least {counted(method.min_mentions_per_document, 'time')} count."
+    passages = f"passages of {PASSAGE_TOKENS} tokens"
+    units = {"auto": f"documents (or of {passages}, within a single document)", "document": "documents"}
+    yield (
+        f"The 95% intervals are Wilson intervals at the effective sample size given by {method.samples:,} bootstrap "
+        f"samples of {units.get(method.unit, passages)}, with seed {method.seed}. Differences were tested by "
+        "combining two such intervals, with Holm's correction for multiple comparisons. Scores from fewer than "
+        f"{MIN_EVENTS} events or {MIN_UNITS} documents or passages were neither tested nor ranked."
+    )
+
+
+def _versioned(name: str, version: str | None) -> str:
+    return f"{name} {version}" if version else name

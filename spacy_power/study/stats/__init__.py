@@ -1,0 +1,1 @@
+"""Intervals and tests that respect how events cluster in documents."""

@@ -1,0 +1,109 @@
+"""Repeat a comparison under other reasonable settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.errors import PowerError
+from spacy_power.study import settings
+from spacy_power.study.breakdown import By, label
+from spacy_power.study.columns import require
+from spacy_power.study.facts import Facts
+from spacy_power.study.rescoring import Location
+from spacy_power.study.selection import Selection
+from spacy_power.study.stats.comparisons import Contrast, comparison_table, contrasts, sides
+from spacy_power.study.stats.method import Method
+from spacy_power.study.view import View
+
+_FILTERS = {
+    "between people only": "counterpart_kind == 'entity'",
+    "narration only": "not in_quote",
+    "actual events only": "modality == 'actual'",
+    "names and nouns, no pronouns": "form != 'PRONOUN'",
+}
+
+
+def sensitivity_table(
+    base: Selection, by: By, values: Sequence[Any] | None, dimension: str, lexicon: Location | None
+) -> pd.DataFrame:
+    """Return the comparison of a selection's two sides as it stands, and then with one thing changed at a time."""
+    names = base.subjects.names["entity"].tolist()
+    pair = _only_contrast(base, values)
+    rows = []
+    for setting, view, method in _variants(base, pair, dimension, lexicon):
+        selection = Selection(Facts(base.facts.ledger, view, like=base.facts), names, by, method)
+        # A filter may empty some cells and so renumber the rest; a side without a cell has no events.
+        cells = {name: cell for cell, name in enumerate(selection.breakdown.labels)}
+        a, b = ((subject, cells.get(base.breakdown.labels[cell], -1)) for subject, cell in pair[:2])
+        row = comparison_table(selection, dimension, [pair._replace(a=a, b=b)]).iloc[0]
+        rows.append({"setting": setting, **row.drop(["entity", "p_holm", "note"], errors="ignore")})
+    table = pd.DataFrame(rows)
+    cases = [table["p"].isna(), table["p"] >= 0.05, table["difference"] > 0]
+    table["verdict"] = np.select(
+        cases, ["too little data", "no clear difference", f"{pair.name_a} higher"], f"{pair.name_b} higher"
+    )
+    tested = table["p"].notna() & table["p"].notna()[0]
+    table["survives"] = (table["verdict"] == table["verdict"][0]).astype("boolean").where(tested)
+    return table
+
+
+def _only_contrast(base: Selection, values: Sequence[Any] | None) -> Contrast:
+    labels = base.breakdown.labels
+    one_subject, split = len(base.subjects.names) == 1, not base.breakdown.levels.columns.empty
+    if one_subject and split and values is not None and len(values) == 2:
+        a, b = (require(label(value), labels, "value") for value in values)
+        return Contrast((0, labels.index(a)), (0, labels.index(b)), a, b)
+    if one_subject == split and values is None and len(pairs := contrasts(base)) == 1:
+        return pairs[0]
+    raise PowerError("A sensitivity table follows one comparison. Give two names, or one with `by` and two `values`.")
+
+
+def _variants(
+    base: Selection, pair: Contrast, dimension: str, lexicon: Location | None
+) -> Iterator[tuple[str, View, Method]]:
+    view, method, ledger = base.facts.view, base.method, base.facts.ledger
+
+    def narrowed(condition: str) -> View:
+        return replace(view, filters=(*view.filters, condition))
+
+    yield "as given", view, method
+    if lexicon:
+        yield "lexicon alone", replace(view, rescoring=view.rescoring.with_lexicon(ledger, lexicon, False)), method
+    elif settings.connotation(ledger.stored.manifest).get("lexica") or view.rescoring.dimensions:
+        yield "lexicon alone", narrowed("source in ['lexicon', 'corrected']"), method
+    else:
+        yield "the lexicon's verbs alone", narrowed("source != 'predicted'"), method
+    if method.average == "pooled":
+        yield "mean of document means", view, replace(method, average="documents")
+    else:
+        yield "pooled mean", view, replace(method, average="pooled")
+    for setting, condition in _FILTERS.items():
+        yield setting, narrowed(condition), method
+    yield "targets scored", replace(view, rescoring=view.rescoring.with_targets(ledger)), method
+
+    a, b = next(sides(base, dimension, [pair]))
+    if (verb := _most_needed(a, b, "predicate", dimension, method)) is not None:
+        yield f"without the verb that helps most ({verb})", narrowed(f"predicate != {verb!r}"), method
+    if (doc := _most_needed(a, b, "doc", dimension, method)) is not None:
+        doc_id = ledger.documents["doc_id"][doc]
+        yield f"without the document that helps most ({doc_id})", narrowed(f"doc_id != {doc_id!r}"), method
+
+
+def _most_needed(a: pd.DataFrame, b: pd.DataFrame, column: str, dimension: str, method: Method) -> Any:
+    """Leave out each value in turn, and return the one without which the difference shrinks or reverses most."""
+    values = pd.Index(sorted({*a[column], *b[column]}))
+
+    def without_each(side: pd.DataFrame) -> pd.Series:
+        weights = pd.Series(method.weights(side), side.index)
+        parts = pd.DataFrame({"mass": weights, "sum": weights * side[dimension]}).groupby(side[column]).sum()
+        rest = parts.sum() - parts.reindex(values, fill_value=0)
+        return rest["sum"] / rest["mass"].where(rest["mass"] > 1e-9)
+
+    gaps = (without_each(a) - without_each(b)).dropna()
+    sign = -1 if method.mean(a, dimension) < method.mean(b, dimension) else 1
+    return (gaps * sign).idxmin() if len(gaps) else None

@@ -1,0 +1,85 @@
+"""Whom a table is about: entities, groups or a choice of both."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.errors import PowerError
+from spacy_power.study.columns import require
+from spacy_power.study.facts import Facts
+
+Of = str | Sequence[str] | None
+GROUP_KIND = "defined group"
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Entities or groups, numbered.
+
+    Attributes:
+        names: Each `subject`'s name (`entity`) and `kind`.
+        members: The `figure`s of each `subject`.
+        chosen: Whether the user asked for each one, so that it is listed in this order even with no events.
+    """
+
+    names: pd.DataFrame
+    members: pd.DataFrame
+    chosen: bool
+
+    def credit(self, events: pd.DataFrame) -> pd.DataFrame:
+        """Repeat each event for every `subject` that it counts for, in the order of the text."""
+        direct = events.merge(self.members, on="figure")
+        # A group may hold the "they" of "Helen and Thomas" and neither of the two. Then the event counts once.
+        joint = events[events["via"] != events["figure"]].merge(
+            self.members.rename(columns={"figure": "via"}), on="via"
+        )
+        if len(joint):
+            seen = pd.MultiIndex.from_frame(direct.loc[direct["via"] != direct["figure"], ["row", "subject"]])
+            joint = joint[~pd.MultiIndex.from_frame(joint[["row", "subject"]]).isin(seen)]
+            direct = pd.concat([direct, joint.drop_duplicates(["row", "subject"])])
+        return direct.sort_values(["row", "figure", "subject"], ignore_index=True)
+
+    def name(self, table: pd.DataFrame, column: str = "subject", to: str = "entity") -> pd.DataFrame:
+        """Replace a column of subjects by their names."""
+        names = self.names["entity"].take(table[column].to_numpy(dtype=int)).set_axis(table.index)
+        return table.assign(**{column: names}).rename(columns={column: to})
+
+
+def choose(facts: Facts, of: Of) -> Subjects:
+    """Resolve "entities", "groups", names, or None: the groups if there are any, and else the entities."""
+    figures = facts.ledger.figures
+    groups = [group.name for group in facts.view.groups]
+    of = ("groups" if groups else "entities") if of is None else of
+    if isinstance(of, str) and of == "entities":
+        single = figures[~figures["joint"]]
+        members = pd.DataFrame({"subject": single["entity_id"].to_numpy(), "figure": single.index})
+        return Subjects(facts.ledger.entities, members, chosen=False)
+    if isinstance(of, str) and of == "groups":
+        if not groups:
+            raise PowerError("This study has no groups. Add some with `study.with_groups(...)` or --groups.")
+        return Subjects(pd.DataFrame({"entity": groups, "kind": GROUP_KIND}), facts.members, chosen=True)
+    found = [_find(facts, name) for name in dict.fromkeys([of] if isinstance(of, str) else of)]
+    if not found:
+        raise PowerError("Name at least one entity or group.")
+    members = pd.concat(pd.DataFrame({"subject": at, "figure": each[2]}) for at, each in enumerate(found))
+    return Subjects(pd.DataFrame([each[:2] for each in found], columns=["entity", "kind"]), members, chosen=True)
+
+
+def _find(facts: Facts, name: str) -> tuple[str, str, np.ndarray]:
+    """Take a group's name, else an entity's, else one that differs in case or that one entity has in a document."""
+    entities, figures = facts.ledger.entities, facts.ledger.figures
+    groups = [group.name for group in facts.view.groups]
+    if name not in groups and not entities["entity"].eq(name).any():
+        text = str(name).lower()
+        near = {group for group in groups if group.lower() == text}
+        near = near or set(entities.loc[entities["entity"].str.lower() == text, "entity"])
+        near = near or set(facts.ledger.name_of(np.flatnonzero(figures["local_name"].str.lower() == text)))
+        name = near.pop() if len(near) == 1 else require(name, [*groups, *entities["entity"]], "entity or group")
+    if name in groups:
+        return name, GROUP_KIND, facts.members.loc[facts.members["subject"] == groups.index(name), "figure"].to_numpy()
+    entity_id = int(np.argmax(entities["entity"] == name))
+    return name, entities["kind"][entity_id], np.flatnonzero(figures["entity_id"] == entity_id)

@@ -1,0 +1,1 @@
+"""The tables of a study, each computed from a selection of its events."""

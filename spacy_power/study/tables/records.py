@@ -1,0 +1,48 @@
+"""The documents, mentions and events as users see them, a part at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.study.facts import SEPARATOR, Facts
+
+_TRACE = ["start_char", "end_char", "sentence", "mention", "verb", "verb_start", "verb_end"]
+_PLACE = ["sentence_id", "sentence_start", "sentence_end"]
+_FLAGS = ["passive", "negated", "reflexive", "has_theme", "modality", "in_quote"]
+_OTHERS = ["counterparts", "counterpart_kind", "speaker"]
+
+
+def event_parts(facts: Facts, events: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Yield events with their names, sentences and their documents' metadata."""
+    ledger = facts.ledger
+    confidences = [f"confidence_{dimension}" for dimension in facts.dimensions]
+    on_disk = [*_TRACE, *_PLACE, "passive", "modality", "in_quote", "counterparts", "speaker", *confidences]
+    order = ["doc_id", "frame_id", "entity_id", "entity", "role", "predicate", *facts.dimensions, "source", *_TRACE]
+    order += [*_PLACE, "position", *_FLAGS, *_OTHERS, *confidences, "kind", "form"]
+    for part in facts.detailed(events, on_disk):
+        documents = ledger.documents.take(part["doc"].to_numpy()).set_axis(part.index)
+        table = part.join(ledger.entities, on="entity_id").assign(doc_id=documents["doc_id"])[order]
+        if facts.view.groups:
+            table = table.assign(group=_joined(facts.in_groups(part)))
+        metadata = documents[list(ledger.stored.metadata)]
+        yield pd.concat([table, metadata.rename(columns=lambda name: f"{name}_" if name in table else name)], axis=1)
+
+
+def mention_parts(facts: Facts) -> Iterator[pd.DataFrame]:
+    """Yield the mentions of the documents that pass the filters, with their entities."""
+    ledger = facts.ledger
+    for part in ledger.stored.parts("mentions"):
+        known = ledger.mentions.iloc[part.index.start : part.index.stop]
+        figures = known["figure"].to_numpy()
+        part.insert(1, "entity_id", ledger.figures["entity_id"].to_numpy()[figures])
+        part.insert(2, "entity", ledger.name_of(figures))
+        yield part[facts.kept[known["doc"]]]
+
+
+def _joined(flags: pd.DataFrame) -> pd.Series:
+    kinds, kind_of = np.unique(flags.to_numpy(bool), axis=0, return_inverse=True)
+    names = np.array([SEPARATOR.join(flags.columns[kind]) or None for kind in kinds], dtype=object)
+    return pd.Series(names[kind_of.ravel()], index=flags.index, dtype="string")

@@ -1,0 +1,1 @@
+"""The papers' case studies, rerun by `spacy project run studies`."""
