@@ -1,6 +1,7 @@
 """The command `spacy-power`. Each command imports what it needs, so that help and refusals come at once."""
 
 import errno
+import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from spacy_power.study.study import Study
 
 SOME_FAILED = 3
-_FAILURES_SHOWN = 20
+_ROWS_SHOWN = 20
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -91,25 +92,24 @@ def analyze(
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
     console.tell("Reading the input and loading the pipeline")
     with open_job(inputs, reading, running, model, settings) as job:
-        from spacy_power.study import breakdown
         from spacy_power.study.study import Study
 
         for note in job.manifest["notes"]:
             console.note(note)
         # Mistakes in the question show now, not after hours of parsing.
-        _narrow(Study(job.preview(), groups=groups), None, where)
-        breakdown.check(by, job.manifest["metadata"], job.manifest["dimensions"])
+        _narrow(Study(job.preview(), groups=groups), None, where).scores(by=by, samples=0)
+        gc.freeze()  # The libraries and models are here to stay: the collector need not search them again and again.
+        console.tell(f"Analysing {job.n_documents:,} document{'s' * (job.n_documents != 1)}")
         with console.progress_bar() as progress:
             stored = job.run(progress)
         study = _narrow(Study(stored, groups=groups), None, where)
         study.save(output)
         _export(study, output, by)
-    for failure in job.failed[:_FAILURES_SHOWN]:
+    for failure in job.failed[:_ROWS_SHOWN]:
         console.error(f"Document {failure['doc_id']!r} failed: {failure['reason']}")
     if job.failed:
-        total = job.manifest["input"]["n_documents"]
         console.error(
-            f"{len(job.failed):,} of {total:,} documents are left out. {output / 'manifest.json'} lists them."
+            f"{len(job.failed):,} of {job.n_documents:,} documents are left out. {output / 'manifest.json'} lists them."
         )
         raise typer.Exit(SOME_FAILED)
 
@@ -130,7 +130,7 @@ def report(
     """Write the tables and the report again, with other groups, filters or scores, without parsing."""
     study = _load(folder, groups, where)
     if lexicon or corrections or targets:
-        study = study.rescore(lexicon=lexicon, corrections=corrections, targets=targets)
+        study = study.rescore([*lexicon] if lexicon else None, corrections=corrections, targets=targets)
     _export(study, output or folder, by)
 
 
@@ -188,11 +188,11 @@ def sample(
 
 
 @app.command(no_args_is_help=True)
-def validate(
-    folder: Folder, sheet: Annotated[Path, Argument(metavar="SHEET", help="A marked sample.")], csv: Csv = None
-) -> None:
+def validate(sheet: Annotated[Path, Argument(metavar="SHEET", help="A marked sample.")], csv: Csv = None) -> None:
     """Estimate accuracy from a sample that a person has marked."""
-    _show(_load(folder).validate(sheet), csv)
+    from spacy_power.study.study import Study
+
+    _show(Study.validate(sheet), csv)
 
 
 @app.command(no_args_is_help=True)
@@ -239,7 +239,11 @@ def _narrow(study: "Study", groups: str | None, where: str | None) -> "Study":
 def _export(study: "Study", folder: Path, by: list[str] | None) -> None:
     console.tell("Writing the tables and the report")
     written = study.export(folder, by=by)
-    console.show(study.summary())
+    summary = study.summary()
+    if by and study.manifest["view"]["groups"] and len(split := study.scores(by=by)) <= _ROWS_SHOWN:
+        keys = split.columns[1 : 1 + len(set(by))]
+        summary = split[[summary.columns[0], *keys, *summary.columns[1:]]]
+    console.show(summary)
     console.tell(f"Wrote {', '.join(path.name for path in written)} to {folder}\nOpen {folder / 'report.html'}")
 
 
@@ -253,6 +257,7 @@ def _show(table: Any, csv: Path | None) -> None:
 
 def main() -> None:
     """Run the command line, turning bad input and a full disk into one message."""
+    gc.set_threshold(50_000)  # Loading and parsing make many objects and few cycles.
     try:
         app(prog_name="spacy-power")
     except PowerError as error:

@@ -11,6 +11,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,9 @@ MANIFEST = "manifest.json"
 _LOCK = ".lock"
 _PENDING = ".pending"
 _NOT_CONTENT = {_LOCK, _PENDING, ".DS_Store"}
+
+_BATCH_EVENTS = 10_000
+_EVENTS_PER_PART = 100  # What a part counts for beside its events, so that texts without people are bounded too.
 
 Tables = Mapping[TableName, pa.Table]
 
@@ -84,13 +88,29 @@ class Stored:
         return _to_frame(pa.concat_tables(self._read(source, name, columns) for source in self.sources))
 
     def parts(self, name: TableName, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        """Read a table part by part. Rows have the index that they have in `table`."""
+        """Read a table a few whole documents at a time, the same ones for every table.
+
+        Rows have the index that they have in `table`.
+        """
         start = 0
-        for source in self.sources:
-            frame = _to_frame(self._read(source, name, columns))
+        for batch in self._batches:
+            frame = _to_frame(pa.concat_tables(self._read(source, name, columns) for source in batch))
             frame.index = pd.RangeIndex(start, start + len(frame))
             start += len(frame)
             yield frame
+
+    @cached_property
+    def _batches(self) -> list[list[Path | Tables]]:
+        """Join small parts, since pandas has a cost for each frame however few its rows."""
+        batches: list[list[Path | Tables]] = []
+        size = 0
+        for source in self.sources:
+            if not batches or size > _BATCH_EVENTS:
+                batches.append([])
+                size = 0
+            batches[-1].append(source)
+            size += self._read(source, "events", ["frame_id"]).num_rows + _EVENTS_PER_PART
+        return batches
 
     def save(self, folder: str | Path, **details: Any) -> Stored:
         """Write to a new or empty folder, or update the manifest in the study's own folder.

@@ -31,6 +31,7 @@ class Job:
 
     Attributes:
         manifest: The study's manifest before any work.
+        n_documents: How many documents have text.
         failed: After the run, the `doc_id` and `reason` of each document that failed.
     """
 
@@ -42,6 +43,7 @@ class Job:
             for old, new in renamed.items()
         ]
         self.failed: list[dict[str, str]] = []
+        self.n_documents = len(corpus.lengths)
         self._corpus = corpus
         self._running = running
         self._parts = _plan(corpus.lengths)
@@ -50,7 +52,7 @@ class Job:
             n_parts=len(self._parts),
             metadata={renamed.get(name, name): column.type for name, column in corpus.columns.items()},
             renamed=renamed,
-            input={"sources": corpus.sources, "n_documents": len(corpus.lengths), "fingerprint": corpus.fingerprint},
+            input={"sources": corpus.sources, "n_documents": self.n_documents, "fingerprint": corpus.fingerprint},
             empty=corpus.empty,
             notes=[*corpus.notes, *notes],
         )

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
-from thinc.api import Model, NumpyOps
 
 from spacy_power.study.corpus.cleaning import Cleaned, clean
 from spacy_power.study.corpus.document import Document
 from spacy_power.study.run.pieces import pieces
 from spacy_power.study.run.pipeline import COMPONENTS, factory
-from spacy_power.study.run.rules import CachedRuler
+from spacy_power.study.run.tuning import is_on_gpu, speed_up
 
 # These look no further than a sentence or two, so a piece gives them all that they use.
 _LOCAL = frozenset(
@@ -23,10 +21,8 @@ _LOCAL = frozenset(
     }
 )
 # Enough for the parser to step through many pieces at once; more no longer fits the processor's cache.
-_BATCH_CHARS = 8_000
+_BATCH_CHARS = 12_000
 _GPU_BATCH_CHARS = 100_000
-
-Pipe = Callable[[Doc], Doc]
 
 
 class Annotator:
@@ -42,17 +38,11 @@ class Annotator:
         listeners = {name for _, pipe in nlp.pipeline for name in getattr(pipe, "listening_components", ())}
         if listeners.intersection(names[n_local:]):
             n_local = 0  # A later component reads the encoder's output, which joining pieces would lose.
-        pipes = [CachedRuler(pipe) if CachedRuler.supports(pipe) else pipe for _, pipe in nlp.pipeline]  # type: ignore[arg-type]
-        self.by_piece: list[Any] = pipes[:n_local]
-        self.whole: list[Pipe] = pipes[n_local:]
-        self.ours: list[Pipe] = [pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS]
-        models = [pipe.model for pipe in self.by_piece if isinstance(getattr(pipe, "model", None), Model)]
-        on_cpu = all(isinstance(model.ops, NumpyOps) for model in models)
-        self.batch_chars = _BATCH_CHARS if on_cpu else _GPU_BATCH_CHARS
-        if on_cpu:
-            ops = NumpyOps(use_blis=False)  # NumPy's BLAS multiplies about twice as fast as thinc's own.
-            for node in (node for model in models for node in model.walk()):
-                node.ops = ops
+        pipes = [pipe for _, pipe in nlp.pipeline]
+        self.by_piece = [speed_up(pipe) for pipe in pipes[:n_local]]
+        self.whole = pipes[n_local:]
+        self.ours = [pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS]
+        self.batch_chars = _GPU_BATCH_CHARS if any(map(is_on_gpu, pipes)) else _BATCH_CHARS
 
     def __call__(self, document: Document) -> tuple[Doc, Cleaned]:
         """Return the analysed Doc, and the map from its characters to the document's own."""
@@ -80,7 +70,7 @@ class Annotator:
                 doc.tensor = doc.tensor[:0].copy()
                 doc.user_data.clear()
             parsed += batch
-        return Doc.from_docs(parsed, ensure_whitespace=False, exclude=["tensor"]) if len(parsed) > 1 else parsed[0]
+        return Doc.from_docs(parsed, ensure_whitespace=False) if len(parsed) > 1 else parsed[0]
 
     def _batches(self, text: str) -> Iterator[list[Doc]]:
         batch: list[Doc] = []

@@ -1,0 +1,39 @@
+"""`python -m spacy_power.training.benchmark speed|models`: print Markdown tables. Run it on an idle machine."""
+
+import os
+import platform
+import sys
+from argparse import ArgumentParser
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from spacy_power.errors import PowerError
+from spacy_power.training.benchmark import models, speed
+from spacy_power.training.benchmark.corpora import write_corpora
+
+
+def main() -> None:
+    """Run one step of the benchmark."""
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["speed", "models"])
+    parser.add_argument("--data", default="", help="a local folder of the public data")
+    parser.add_argument("--share", type=float, default=1.0, help="use only this share of each corpus")
+    args = parser.parse_args()
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        try:
+            corpora = write_corpora(args.data, folder, args.share)
+        except PowerError as error:
+            sys.exit(str(error))
+        tables = speed.report(corpora, folder) if args.step == "speed" else models.report(corpora, folder, args.data)
+        for table in tables:
+            print(table, end="\n\n", flush=True)
+    print(
+        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, one thread a process; "
+        f"Python {platform.python_version()}, spaCy {version('spacy')}."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Compare the whole analysis with a plain parse and with a floor for Riveter's cost."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import fmean
+
+from spacy_power.training.benchmark.markdown import table
+from spacy_power.training.benchmark.processes import (
+    COMMAND,
+    Measure,
+    checksums,
+    dask_cluster,
+    measure,
+    running,
+    wait_until,
+)
+
+_LABELS = {
+    "plain": "(a) plain parse",
+    "floor": "(b) Riveter's floor",
+    "fast": "(c) default",
+    "none": '(c) `coref="none"`',
+    "transformer": '(c) `coref="transformer"`',
+    "two": "(c) default, two workers",
+}
+_TRIALS = {
+    "news": ("plain", "encoder", "fast", "transformer"),
+    "news, a tenth": ("fast",),
+    "speeches": ("plain", "encoder", "fast", "none", "transformer"),
+    "novel": ("plain", "fast"),
+    "novel, a tenth": ("plain", "encoder", "fast", "transformer"),
+}
+
+Results = dict[tuple[str, str], Measure]
+
+
+def report(corpora: dict[str, Path], folder: Path) -> Iterator[str]:
+    """Run every trial, one after another, and yield the Markdown tables."""
+    results: Results = {}
+    for corpus, methods in _TRIALS.items():
+        for method in methods:
+            print(f"{corpus}: {method}", file=sys.stderr)
+            result = measure(method, corpora[corpus], folder / f"{corpus} {method}")
+            if method == "encoder":
+                results[corpus, "floor"] = _floor(results[corpus, "plain"], result)
+            else:
+                results[corpus, method] = result
+        if corpus == "news":
+            results[corpus, "two"] = measure("fast", corpora[corpus], folder / "two", "--workers", "2")
+    rows = [
+        (
+            corpus,
+            _LABELS[method],
+            f"{m.tokens:,}",
+            f"{m.seconds:.1f}",
+            f"{m.tokens / m.work:,.0f}",
+            f"{m.megabytes:,.0f}",
+        )
+        for (corpus, method), m in results.items()
+    ]
+    yield table(("Corpus", "Run", "Tokens", "Seconds in all", "Tokens a second once loaded", "Peak MB"), rows)
+
+    print("two independent processes, Dask, and a killed run", file=sys.stderr)
+    with ThreadPoolExecutor(2) as pool:
+        pair = list(pool.map(lambda name: measure("fast", corpora["news"], folder / name), ("left", "right")))
+    same = {
+        "two workers": checksums(folder / "two") == checksums(folder / "news fast"),
+        **_other_ways(corpora["news, a tenth"], folder, checksums(folder / "news, a tenth fast")),
+    }
+    verdicts = ", ".join(f"{way} {'yes' if is_same else 'NO'}" for way, is_same in same.items())
+    rows_of_ratios = [*_ratios(results, pair), ("Tables identical to the serial run's", verdicts, "yes")]
+    yield table(("Measure", "Result", "Target"), rows_of_ratios)
+
+
+def _floor(plain: Measure, sample: Measure) -> Measure:
+    """Add to a plain parse the encoder's time, scaled up from its sample."""
+    encoding = sample.work * plain.tokens / sample.tokens
+    return Measure(
+        plain.tokens, plain.work + encoding, plain.seconds + encoding, max(plain.megabytes, sample.megabytes)
+    )
+
+
+def _ratios(results: Results, pair: list[Measure]) -> Iterator[tuple[str, str, str]]:
+    def times(first: str, second: str, field: str) -> str:
+        both = [corpus for corpus in _TRIALS if (corpus, first) in results and (corpus, second) in results]
+        ratios = [getattr(results[corpus, first], field) / getattr(results[corpus, second], field) for corpus in both]
+        return "; ".join(f"{corpus} {ratio:.2f}" for corpus, ratio in zip(both, ratios, strict=True))
+
+    for label, first, second, target in [
+        ("Default ÷ (a)", "fast", "plain", "≤ 1"),
+        ("(b) ÷ default", "floor", "fast", "≥ 20"),
+        ("Transformer ÷ (a)", "transformer", "plain", "≤ 3"),
+    ]:
+        yield f"{label}, time in all", times(first, second, "seconds"), target
+        yield f"{label}, once loaded", times(first, second, "work"), target
+    news, novel = results["news", "fast"], results["novel", "fast"]
+    independent = 2 * news.work / fmean(run.work for run in pair)
+    speed_up = news.work / results["news", "two"].work
+    yield "Two workers' speed ÷ one's, once loaded", f"{speed_up:.2f}", f"≥ 1.6, or two processes' {independent:.2f}"
+    yield "Peak memory on the novel", f"{novel.megabytes / 1000:.2f} GB", "< 1.2 GB"
+    yield "Ten times the text: time, once loaded", f"{novel.work / results['novel, a tenth', 'fast'].work:.1f}", "≤ 12"
+    yield (
+        "Ten times the documents: memory",
+        f"{news.megabytes / results['news, a tenth', 'fast'].megabytes:.2f}",
+        "≤ 1.3",
+    )
+
+
+def _other_ways(corpus: Path, folder: Path, expected: dict[str, str]) -> dict[str, bool]:
+    """Tell whether a run on Dask, and one that is killed and resumed, write the expected tables."""
+    analyze = (*COMMAND, "analyze", corpus, "-o")
+    with dask_cluster(folder, 1) as (address, _):
+        subprocess.run([*analyze, folder / "dask", "--scheduler", address], check=True, capture_output=True)
+    with running(*analyze, folder / "killed"):
+        wait_until(lambda: any((folder / "killed").glob("parts/*")), "the first part")
+    subprocess.run([*analyze, folder / "killed"], check=True, capture_output=True)
+    return {
+        "Dask": checksums(folder / "dask") == expected,
+        "killed and resumed": checksums(folder / "killed") == expected,
+    }
