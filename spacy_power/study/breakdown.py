@@ -83,7 +83,7 @@ def split(facts: Facts, by: By) -> Breakdown:
 def _period(values: pd.Series, period: str) -> pd.Series:
     if types.is_datetime64_any_dtype(values):
         if period not in ("year", "decade"):
-            return values.dt.to_period(_PERIODS[period]).dt.start_time
+            return values.dt.to_period(_PERIODS[period])
         values = values.dt.year.astype("Int64")
     if not types.is_integer_dtype(values) or period not in ("year", "decade"):
         examples = ", ".join(map(repr, values.dropna().unique()[:3].tolist()))

@@ -94,7 +94,7 @@ class Facts:
         stored = self.ledger.stored
         absent = {f"confidence_{name}" for name in self.dimensions if name not in stored.dimensions}
         events = events.sort_values("row", kind="stable")
-        for part in stored.parts("events", ["frame_id", *(name for name in columns if name not in absent)]):
+        for part in self.ledger.batches("events", ["frame_id", *(name for name in columns if name not in absent)]):
             start, stop = np.searchsorted(events["row"], [part.index.start, part.index.stop])
             chunk = events.iloc[start:stop]
             found = part.take(chunk["row"].to_numpy() - part.index.start).set_axis(chunk.index).reindex(columns=columns)

@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.entities.names import parse_name
+from spacy_power.entities.words import NAME_SUFFIXES
+from spacy_power.frames.words import TITLES
 
 _GENDER = {"she": "f", "he": "m"}
 
@@ -139,6 +141,8 @@ def _fuller_name(form: _Form, family: Iterable[_Person]) -> list[_Person]:
     """Return the one person whose fuller name this form can be short for, or nobody if that is in doubt."""
     found = [person for person in family if _shortens(form.words, person.words) and not _clash(form, person)]
     if len(form.words) == 1:
+        if not form.titles and form.words[0] in TITLES | NAME_SUFFIXES:  # "General" is not the Attorney General.
+            return []
         found = [person for person in found if len({form.gender, person.gender} - {None}) < 2]
         if form.titled_gender == "f":  # "Mrs. Biden" is as likely to be the wife of the only Biden in sight.
             found = [person for person in found if person.gender == "f"]

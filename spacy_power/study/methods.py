@@ -131,7 +131,8 @@ def _scoring(manifest: Mapping[str, Any]) -> Iterator[str]:
     )
     lexica = [_LEXICA.get(each["name"], f"{each['name']} (MD5 {each['checksum']})") for each in used.get("lexica", [])]
     if lexica:
-        yield f"Verbs were labelled by {' and '.join(lexica)}{'' if used['predict'] else ', and other verbs left unscored'}."
+        others = "" if used["predict"] else ", and other verbs left unscored"
+        yield f"Verbs were labelled by {' and '.join(lexica)}{others}."
     if head := used.get("head"):
         where = "in its sentence" if used["mode"] == "context" else "out of context"
         yield (

@@ -54,6 +54,8 @@ class Plots:
         """Draw scores along a column of numbers or a period, such as "date:month". Undated documents are left out."""
         selection = Selection(self._facts, self._names(of, dimension, n), by, Method.of(options))
         times = selection.breakdown.levels.iloc[:, 0]
+        if isinstance(times.dtype, pd.PeriodDtype):
+            times = times.dt.start_time
         if not (types.is_numeric_dtype(times) or types.is_datetime64_any_dtype(times)):
             raise PowerError(f"{by!r} holds neither dates nor numbers. Use `plot.scores(by={by!r})`.")
         table = scores.score_table(selection)

@@ -32,6 +32,7 @@ class Group:
         name: What tables call it.
         words: Words or phrases, one of which must hold a mention's head.
         regex: Patterns to search for in whole mentions, as an alternative to `words`.
+        column: A metadata column that gives such words for each document, such as the name of its subject.
         exclude: Words or phrases that keep an entity out, wherever they stand in any of its mentions.
         pronouns: Any of "she", "he" and "they", as the text uses them.
         narrator: Whether the entity must be the narrator.
@@ -41,6 +42,7 @@ class Group:
     name: str
     words: tuple[str, ...] = ()
     regex: tuple[str, ...] = ()
+    column: str = ""
     exclude: tuple[str, ...] = ()
     pronouns: tuple[str, ...] = ()
     narrator: bool = False
@@ -98,7 +100,7 @@ def _read_table(path: Path) -> Mapping[str, Any]:
             raise PowerError(f"In {path}, the row {record} has nothing in the column 'group'. Name its group.")
         group = groups[row.pop("group")]
         for key, value in row.items():
-            if key in ("documents", "narrator"):
+            if key in ("documents", "narrator", "column"):
                 if group.setdefault(key, value) != value:
                     raise PowerError(f"In {path}, a group has two values of {key!r}: {group[key]!r} and {value!r}.")
             else:
@@ -115,8 +117,8 @@ def _group(name: str, definition: Any) -> Group:
             key = require(_SYNONYMS.get(str(key).lower(), str(key).lower()), keys, "setting")
             values[key] = values[key] + _value(key, value) if key in values else _value(key, value)
         group = Group(name, **values)
-        if not name or not (group.words or group.regex or group.pronouns or group.narrator):
-            raise PowerError("It needs a name, and words, regex, pronouns or narrator.")
+        if not name or not (group.words or group.regex or group.column or group.pronouns or group.narrator):
+            raise PowerError("It needs a name, and words, regex, column, pronouns or narrator.")
     except PowerError as error:
         raise PowerError(f"The group {name!r}: {error}") from None
     return group
@@ -125,6 +127,8 @@ def _group(name: str, definition: Any) -> Group:
 def _value(key: str, value: Any) -> Any:
     if key == "narrator":
         return require(str(value).lower(), ("true", "yes", "false", "no"), "narrator setting") in ("true", "yes")
+    if key == "column":
+        return str(value)
     if key == "documents" and isinstance(value, str):
         where.parse(value)
         return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,12 @@ from spacy_power.study.ledger import Ledger
 
 # Heads that say only that these are people. The word before decides: "police officers" are police and "migrant
 # families" are migrants, which "police critics" and "migrant smugglers" are not.
-_PLAIN_HEADS = frozenset(
-    ["adult", "boy", "child", "community", "family", "folk", "force", "girl", "group", "individual", "man", "member", "officer", "people", "person", "personnel", "population", "staff", "woman", "worker", "youth"]
-)
+_PLAIN_HEADS = {
+    *("adult", "boy", "child", "community", "family", "folk", "force", "girl", "group", "individual", "man", "member"),
+    *("officer", "people", "person", "personnel", "population", "staff", "woman", "worker", "youth"),
+}
 _WORD = re.compile(r"\w+")
+_Index = dict[tuple[str, ...], list[int]]
 
 
 def find_members(ledger: Ledger, groups: Sequence[Group]) -> pd.DataFrame:
@@ -34,7 +36,7 @@ def find_members(ledger: Ledger, groups: Sequence[Group]) -> pd.DataFrame:
     described = mentions[["wording", "head"]].assign(personal=kinds & mentions["form"].eq("NAME"))
     wording_of = described.groupby(list(described), sort=False, dropna=False).ngroup().to_numpy()
     wordings = described.drop_duplicates()
-    index = _index(wordings) if any(group.words for group in groups) else {}
+    index = _index(wordings) if any(group.words or group.column for group in groups) else {}
     texts = wordings["wording"].tolist()
 
     def having(found: Sequence[int]) -> np.ndarray:
@@ -46,6 +48,8 @@ def find_members(ledger: Ledger, groups: Sequence[Group]) -> pd.DataFrame:
         if group.words or group.regex:
             by_word = [found for word in group.words for key in _keys(word) for found in index.get(key, ())]
             chosen &= having([*by_word, *_search(texts, group.regex)])
+        if group.column:
+            chosen &= figures.index.isin(_named_in(ledger, group, index, wording_of))
         if group.exclude:
             chosen &= ~having(_containing(texts, group.exclude))
         if group.pronouns:
@@ -58,7 +62,7 @@ def find_members(ledger: Ledger, groups: Sequence[Group]) -> pd.DataFrame:
     return pd.concat(members, ignore_index=True)
 
 
-def _index(wordings: pd.DataFrame) -> dict[tuple[str, ...], list[int]]:
+def _index(wordings: pd.DataFrame) -> _Index:
     index = defaultdict(list)
     for number, row in enumerate(wordings.itertuples(index=False)):
         for phrase in set(_phrases(*row)):
@@ -101,15 +105,31 @@ def _containing(texts: list[str], phrases: Sequence[str]) -> list[int]:
     return [number for number, text in enumerate(map(plain, texts)) if any(phrase in text for phrase in wanted)]
 
 
+def _named_in(ledger: Ledger, group: Group, index: _Index, wording_of: np.ndarray) -> pd.Series:
+    """Find the figures that match the words in their own document's metadata."""
+    cells = _column(ledger, group, group.column).dropna().astype(str)
+    wanted = [
+        (doc, found)
+        for doc, cell in cells.items()
+        for word in cell.split(";")
+        for key in _keys(word)
+        for found in index.get(key, ())
+    ]
+    mentions = ledger.mentions[["doc", "figure"]].assign(found=wording_of)
+    return mentions.merge(pd.DataFrame(wanted, columns=["doc", "found"], dtype=int))["figure"]
+
+
+def _column(ledger: Ledger, group: Group, name: str) -> pd.Series:
+    known = list(ledger.documents)
+    return ledger.documents[require(name, known, "column of documents", f" (In the group {group.name!r}.)")]
+
+
 def _documents(ledger: Ledger, group: Group) -> np.ndarray:
     documents = ledger.documents
     if not isinstance(group.documents, str):
         known = set(documents["doc_id"])
         return documents["doc_id"].isin([require(each, known, "document") for each in group.documents]).to_numpy()
-
-    def column(name: str) -> pd.Series:
-        return documents[require(name, list(documents), "column of documents", f" (In the group {group.name!r}.)")]
-
+    column = partial(_column, ledger, group)
     return np.logical_and.reduce([where.holds(condition, column) for condition in where.parse(group.documents)])
 
 

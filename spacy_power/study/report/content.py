@@ -76,9 +76,9 @@ class Content:
 
     def _add(self, section: str, selection: Selection, table: pd.DataFrame) -> None:
         names, labels = selection.subjects.names["entity"].tolist(), selection.breakdown.labels
-        shown = ["kind", "rank", "agent_share", "n_events", "n_documents", BETWEEN_PEOPLE, f"n_{BETWEEN_PEOPLE}"]
+        shown = ["kind", "rank", "agent_share", "n_events", BETWEEN_PEOPLE, f"n_{BETWEEN_PEOPLE}"]
         for name in self.facts.dimensions:
-            shown += [name, f"n_{name}", f"{name}_low", f"{name}_high", f"{name}_unit"]
+            shown += [name, f"n_{name}", f"n_{name}_documents", f"{name}_low", f"{name}_high", f"{name}_unit"]
         start = len(self.lines)
         extras = self._extras(section, selection, table)
         for row, subject, cell in zip(_records(table[shown]), table["subject"], table["cell"], strict=True):

@@ -1,6 +1,6 @@
 // The tables and comparisons, drawn again whenever the reader sorts, searches or picks another dimension.
 const PAGE = 25;
-const state = { dimension: "power", sort: "power", descending: true, query: "", shown: PAGE };
+const state = { dimension: "power", sort: "power", descending: true, query: "", shown: PAGE, subject: null };
 const linesOf = (section) => data.lines.filter((line) => line.section === section);
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const fill = (selector, ...children) =>
@@ -24,10 +24,10 @@ function columns() {
     { className: "plot", title: axis(dimension), cell: (line) => chart(line, dimension) },
     score(dimension, capital(spoken(dimension)), "The mean of the scored events", "main"),
     score(other, capital(other), "The mean of the scored events"),
-    score(BETWEEN, "Power over people", "Only events with a person, group or organisation on the other side", "minor"),
+    score(BETWEEN, "Power between people", "Only events with a person, group or organisation on the other side", "minor"),
     { key: "agent_share", title: "As doer", help: "The share of events in which they act", className: "minor", cell: share },
     { ...count(`n_${dimension}`, "Scored events", `Events scored for ${spoken(dimension)}`), className: "" },
-    count("n_documents", "Docs", "Documents that mention them"),
+    count(`n_${dimension}_documents`, "Docs", "Documents that hold those events"),
   ];
 }
 
@@ -49,7 +49,7 @@ function scoreRow(line, name) {
   const open = () => openPanel(line, state.dimension);
   const cells = columns().map(({ className, cell }) => el("td", { className }, cell(line)));
   cells[0].onclick = open;
-  const label = el("th", { scope: "row" }, el("button", { className: "name", onclick: open }, name));
+  const label = el("th", { scope: "row" }, el("button", { className: "name", title: name, onclick: open }, name));
   return el("tr", { className: line[`${state.dimension}_unit`] ? "" : "thin" }, label, cells);
 }
 
@@ -75,11 +75,22 @@ function drawEntities() {
 }
 
 function drawBreakdown() {
-  const rows = linesOf("by").flatMap((line, at, lines) => {
+  const all = linesOf("by");
+  const names = new Map(all.map((line) => [line.subject, line.name]));
+  const oneAtATime = all.length > PAGE && names.size > 1;
+  state.subject ??= all[0]?.subject;
+  const pick = (subject) => () => {
+    state.subject = subject;
+    drawBreakdown();
+    document.querySelector("#by [aria-pressed=true]").focus();
+  };
+  const tab = ([subject, name]) => el("button", { ariaPressed: subject === state.subject, onclick: pick(subject) }, name);
+  const shown = oneAtATime ? all.filter((line) => line.subject === state.subject) : all;
+  const rows = shown.flatMap((line, at, lines) => {
     const title = el("tr", { className: "subject" }, el("th", { colSpan: 8, scope: "rowgroup" }, line.name));
-    return [...(lines[at - 1]?.subject === line.subject ? [] : [title]), scoreRow(line, line.cell)];
+    return [...(oneAtATime || lines[at - 1]?.subject === line.subject ? [] : [title]), scoreRow(line, line.cell)];
   });
-  fill("#by .table", scoreTable(rows));
+  fill("#by .table", oneAtATime && el("div", {}, [...names].map(tab)), scoreTable(rows));
 }
 
 function drawPairs(shown = 10) {

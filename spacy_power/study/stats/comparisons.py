@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,16 +16,15 @@ from spacy_power.study.selection import KEYS, Selection
 from spacy_power.study.stats.estimates import (
     MIN_EVENTS,
     MIN_UNITS,
-    Estimate,
     binomial_z,
     difference,
     estimate,
     p_against_zero,
 )
-from spacy_power.study.stats.method import UNIT_COLUMNS, Method, shortfall
+from spacy_power.study.stats.method import Method, Side
 
 MAX_COMPARISONS = 5000
-_COLUMNS = ["score_a", "score_b", "difference", "low", "high", "effect_size", "p", "p_holm", "n_a", "n_b"]
+_NUMBERS = ["score_a", "score_b", "difference", "low", "high", "effect_size", "p", "p_holm"]
 
 Key = tuple[int, int]
 
@@ -58,11 +58,11 @@ def contrasts(selection: Selection, within: bool | None = None) -> list[Contrast
     return [Contrast((a, cell), (b, cell), names[a], names[b]) for cell in cells for a, b in pairs]
 
 
-def sides(selection: Selection, dimension: str, pairs: list[Contrast]) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Yield the scored events of both sides of each contrast."""
-    scored = selection.scored(dimension)[[*KEYS, "doc", "passage", "predicate", dimension]]
-    found = dict(iter(scored.groupby(KEYS)))
-    return ((found.get(pair.a, scored[:0]), found.get(pair.b, scored[:0])) for pair in pairs)
+def _sides(selection: Selection, dimension: str, pairs: list[Contrast]) -> Iterator[tuple[Side, Side]]:
+    scored = selection.scored(dimension)[[*KEYS, "doc", "passage", dimension]]
+    found = {key: Side.of(events, dimension) for key, events in scored.groupby(KEYS)}
+    empty = Side.of(scored[:0], dimension)
+    return ((found.get(pair.a, empty), found.get(pair.b, empty)) for pair in pairs)
 
 
 def comparison_table(selection: Selection, dimension: str, pairs: list[Contrast], paired: bool = False) -> pd.DataFrame:
@@ -70,34 +70,31 @@ def comparison_table(selection: Selection, dimension: str, pairs: list[Contrast]
     method = selection.method
     if not method.samples:
         raise PowerError("A comparison needs bootstrap samples. Leave `samples` out, or give 10 or more.")
-    estimates: dict[tuple[Key, str], Estimate] = {}
+    estimated = cache(method.estimate)
     rows = []
-    for pair, (a, b) in zip(pairs, sides(selection, dimension, pairs), strict=True):
+    for pair, (a, b) in zip(pairs, _sides(selection, dimension, pairs), strict=True):
         unit = method.unit_for(a, b)
         if paired:
-            a, b = (side[side[UNIT_COLUMNS[unit]].isin(other[UNIT_COLUMNS[unit]])] for side, other in [(a, b), (b, a)])
-            gaps = paired_scores(a, b, dimension, unit)
-            scores = gaps["score_a"].mean(), gaps["score_b"].mean()
+            a, b = a.beside(b, unit), b.beside(a, unit)
+        scores = [side.unit_means(unit).mean() if paired and len(side.scores) else method.mean(side) for side in (a, b)]
+        gap, note = scores[0] - scores[1], _too_little(pair, a, b, unit, paired)
+        if note:
+            low = high = p = spread = np.nan
+        elif paired:
+            gaps = a.unit_means(unit) - b.unit_means(unit)
+            bound = max(2.0, np.abs(gaps).max())
+            found = estimate(gaps, np.arange(len(gaps)), samples=method.samples, seed=method.seed, bound=bound)
+            (low, high), p, spread = found.interval(), p_against_zero(found), gaps.std(ddof=1)
         else:
-            scores = method.mean(a, dimension), method.mean(b, dimension)
-        row = {"score_a": scores[0], "score_b": scores[1], "difference": scores[0] - scores[1], "unit": unit}
-        row |= {"n_a": len(a), "n_b": len(b), "note": _too_little(pair, a, b, unit, paired)}
-        if not row["note"] and paired:
-            row |= _paired_test(gaps["difference"], method)
-        elif not row["note"]:
-            for key, side in [(pair.a, a), (pair.b, b)]:
-                if (key, unit) not in estimates:
-                    estimates[key, unit] = method.estimate(side, dimension, unit)
-            low, high, p = difference(estimates[pair.a, unit], estimates[pair.b, unit])
-            spread = np.sqrt((_variance(a, dimension, method) + _variance(b, dimension, method)) / 2)
-            row |= {"low": low, "high": high, "p": p, "effect_size": row["difference"] / spread if spread else np.nan}
-        rows.append(row)
-    table = pd.DataFrame(rows, columns=[*_COLUMNS, "unit", "note"]).astype(dict.fromkeys(_COLUMNS[:-2], float))
-    table["p_holm"] = holm(table["p"])
-    return label(selection, pairs, table)
+            low, high, p = difference(estimated(a, unit), estimated(b, unit))
+            spread = np.sqrt((_variance(a, method) + _variance(b, method)) / 2)
+        effect_size = gap / spread if spread > 1e-9 else np.nan
+        rows.append((*scores, gap, low, high, effect_size, p, np.nan, len(a.scores), len(b.scores), unit, note))
+    table = pd.DataFrame(rows, columns=[*_NUMBERS, "n_a", "n_b", "unit", "note"]).astype(dict.fromkeys(_NUMBERS, float))
+    return _label(selection, pairs, table.assign(p_holm=holm(table["p"])))
 
 
-def label(selection: Selection, pairs: list[Contrast], table: pd.DataFrame) -> pd.DataFrame:
+def _label(selection: Selection, pairs: list[Contrast], table: pd.DataFrame) -> pd.DataFrame:
     """Put before each contrast's row its two sides, and the entity or the values that they share."""
     names = pd.DataFrame({"a": [pair.name_a for pair in pairs], "b": [pair.name_b for pair in pairs]}, dtype=str)
     table = pd.concat([names, table], axis=1)
@@ -113,37 +110,18 @@ def holm(p: pd.Series) -> pd.Series:
     return (tested * np.arange(len(tested), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
-def paired_scores(a: pd.DataFrame, b: pd.DataFrame, dimension: str, unit: str) -> pd.DataFrame:
-    """Return both sides' scores in each document or passage where both have one."""
-    means = {
-        name: side.groupby(UNIT_COLUMNS[unit])[dimension].mean() for name, side in [("score_a", a), ("score_b", b)]
-    }
-    table = pd.concat(means, axis=1, join="inner")
-    return table.assign(difference=table["score_a"] - table["score_b"])
+def _variance(side: Side, method: Method) -> float:
+    return float(np.average((side.scores - method.mean(side)) ** 2, weights=method.weights(side)))
 
 
-def _paired_test(gaps: pd.Series, method: Method) -> dict[str, Any]:
-    bound = max(2.0, gaps.abs().max())
-    found = estimate(gaps.to_numpy(), gaps.index.to_numpy(), samples=method.samples, seed=method.seed, bound=bound)
-    low, high = found.interval()
-    effect_size = gaps.mean() / gaps.std() if found.sd else np.nan
-    return {"low": low, "high": high, "p": p_against_zero(found), "effect_size": effect_size}
-
-
-def _variance(events: pd.DataFrame, dimension: str, method: Method) -> float:
-    deviations = events[dimension] - method.mean(events, dimension)
-    return float(np.average(deviations**2, weights=method.weights(events)))
-
-
-def _too_little(pair: Contrast, a: pd.DataFrame, b: pd.DataFrame, unit: str, paired: bool) -> str:
-    found = [
-        f"{name} has {has}" for name, side in [(pair.name_a, a), (pair.name_b, b)] if (has := shortfall(side, unit))
-    ]
+def _too_little(pair: Contrast, a: Side, b: Side, unit: str, paired: bool) -> str:
+    named = [(pair.name_a, a), (pair.name_b, b)]
+    found = [f"{name} has {has}" for name, side in named if (has := side.shortfall(unit))]
     if not found:
         return ""
     needs = f"{MIN_EVENTS} scored events in {MIN_UNITS} {'shared ' if paired else ''}{unit}s"
     note = f"Too little data: {' and '.join(found)}. A test needs {needs} on each side."
-    if unit == "document" and not paired and not shortfall(a, "passage") and not shortfall(b, "passage"):
+    if unit == "document" and not paired and not a.shortfall("passage") and not b.shortfall("passage"):
         note += " For a claim about these texts alone, set unit to 'passage'."
     return note
 
@@ -151,12 +129,12 @@ def _too_little(pair: Contrast, a: pd.DataFrame, b: pd.DataFrame, unit: str, pai
 def z_table(selection: Selection, dimension: str, pairs: list[Contrast]) -> pd.DataFrame:
     """Run the z-test of Khanehzar et al. (2023) on each contrast's positive and negative events."""
     rows = []
-    for both in sides(selection, dimension, pairs):
-        (a_up, a_down), (b_up, b_down) = ((int((s[dimension] > 0).sum()), int((s[dimension] < 0).sum())) for s in both)
+    for both in _sides(selection, dimension, pairs):
+        (a_up, a_down), (b_up, b_down) = ((int((s.scores > 0).sum()), int((s.scores < 0).sum())) for s in both)
         enough = min(a_up + a_down, b_up + b_down) >= MIN_EVENTS
         z = binomial_z(a_up, a_down, b_up, b_down) if enough else np.nan
         rows.append((a_up, a_up + a_down, b_up, b_up + b_down, z, 2 * ndtr(-abs(z))))
     table = pd.DataFrame(rows, columns=["positive_a", "n_a", "positive_b", "n_b", "z", "p"]).astype({"p": float})
     table["p_holm"] = holm(table["p"])
     table["mark"] = np.select([table["p"] <= 0.05, table["p"] > 0.05], ["*", "-"], "too little data")
-    return label(selection, pairs, table)
+    return _label(selection, pairs, table)

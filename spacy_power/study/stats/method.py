@@ -57,40 +57,64 @@ class Method:
             raise PowerError(f"samples={method.samples} is out of range. Use 10 to {_MAX_SAMPLES:,}; 1,000 is usual.")
         return method
 
-    def unit_for(self, *sides: pd.DataFrame) -> str:
-        """Choose what to resample for some sets of events."""
+    def unit_for(self, *sides: Side) -> str:
+        """Choose what to resample."""
         if self.unit != "auto":
             return self.unit
-        return "passage" if max(side["doc"].nunique() for side in sides) == 1 else "document"
+        return "passage" if max(side.n_units["document"] for side in sides) == 1 else "document"
 
-    def weights(self, events: pd.DataFrame) -> np.ndarray:
-        """Return how much each scored event counts."""
+    def weights(self, side: Side) -> np.ndarray:
+        """Return how much each event counts."""
         if self.average == "pooled":
-            return np.ones(len(events))
-        _, index, counts = np.unique(events["doc"], return_inverse=True, return_counts=True)
+            return np.ones(len(side.scores))
+        _, index, counts = np.unique(side.units["document"], return_inverse=True, return_counts=True)
         return 1 / counts[index]
 
-    def mean(self, events: pd.DataFrame, dimension: str) -> float:
-        """Average scored events; no events give NaN."""
-        return float(np.average(events[dimension], weights=self.weights(events))) if len(events) else np.nan
+    def mean(self, side: Side) -> float:
+        """Average the scores; none give NaN."""
+        return float(np.average(side.scores, weights=self.weights(side))) if len(side.scores) else np.nan
 
-    def estimate(self, events: pd.DataFrame, dimension: str, unit: str) -> Estimate:
-        """Resample scored events."""
-        scores = events[dimension].to_numpy()
-        bound = max(1.0, float(np.abs(scores).max()))
-        units = events[UNIT_COLUMNS[unit]].to_numpy()
-        return estimate(scores, units, self.weights(events), samples=self.samples, seed=self.seed, bound=bound)
-
-
-UNIT_COLUMNS = {"document": "doc", "passage": "passage"}
+    def estimate(self, side: Side, unit: str) -> Estimate:
+        """Resample the scores."""
+        bound = max(1.0, float(np.abs(side.scores).max()))
+        weights = self.weights(side)
+        return estimate(side.scores, side.units[unit], weights, samples=self.samples, seed=self.seed, bound=bound)
 
 
-def shortfall(events: pd.DataFrame, unit: str) -> str | None:
-    """Say what scored events amount to, if that is too little for an interval or a test."""
-    units = events[UNIT_COLUMNS[unit]].nunique()
-    if len(events) >= MIN_EVENTS and units >= MIN_UNITS:
-        return None
-    return f"{counted(len(events), 'scored event')} in {counted(units, unit)}"
+class Side:
+    """The scored events behind one score.
+
+    Attributes:
+        scores: Each event's score.
+        units: Each event's "document" and "passage".
+        n_units: How many different ones there are.
+    """
+
+    def __init__(self, scores: np.ndarray, documents: np.ndarray, passages: np.ndarray) -> None:
+        self.scores = scores
+        self.units = {"document": documents, "passage": passages}
+        self.n_units = {unit: len(np.unique(ids)) for unit, ids in self.units.items()}
+
+    @classmethod
+    def of(cls, events: pd.DataFrame, dimension: str) -> Side:
+        """Take events that all have a score."""
+        return cls(*(events[column].to_numpy() for column in (dimension, "doc", "passage")))
+
+    def beside(self, other: Side, unit: str) -> Side:
+        """Keep the events of the documents or passages where the other side has events too."""
+        shared = np.isin(self.units[unit], other.units[unit])
+        return Side(self.scores[shared], self.units["document"][shared], self.units["passage"][shared])
+
+    def unit_means(self, unit: str) -> np.ndarray:
+        """Return the mean of each document or passage, in their order."""
+        index = np.unique(self.units[unit], return_inverse=True)[1]
+        return np.bincount(index, self.scores) / np.bincount(index)
+
+    def shortfall(self, unit: str) -> str | None:
+        """Say what the events amount to, if that is too little for an interval or a test."""
+        if len(self.scores) >= MIN_EVENTS and self.n_units[unit] >= MIN_UNITS:
+            return None
+        return f"{counted(len(self.scores), 'scored event')} in {counted(self.n_units[unit], unit)}"
 
 
 def counted(number: int, noun: str) -> str:

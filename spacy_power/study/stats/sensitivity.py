@@ -16,8 +16,8 @@ from spacy_power.study.columns import require
 from spacy_power.study.facts import Facts
 from spacy_power.study.rescoring import Location
 from spacy_power.study.selection import Selection
-from spacy_power.study.stats.comparisons import Contrast, comparison_table, contrasts, sides
-from spacy_power.study.stats.method import Method
+from spacy_power.study.stats.comparisons import Contrast, comparison_table, contrasts
+from spacy_power.study.stats.method import Method, Side
 from spacy_power.study.view import View
 
 _FILTERS = {
@@ -86,7 +86,8 @@ def _variants(
         yield setting, narrowed(condition), method
     yield "targets scored", replace(view, rescoring=view.rescoring.with_targets(ledger)), method
 
-    a, b = next(sides(base, dimension, [pair]))
+    scored = base.scored(dimension)
+    a, b = (scored[(scored["subject"] == subject) & (scored["cell"] == cell)] for subject, cell in pair[:2])
     if (verb := _most_needed(a, b, "predicate", dimension, method)) is not None:
         yield f"without the verb that helps most ({verb})", narrowed(f"predicate != {verb!r}"), method
     if (doc := _most_needed(a, b, "doc", dimension, method)) is not None:
@@ -99,11 +100,11 @@ def _most_needed(a: pd.DataFrame, b: pd.DataFrame, column: str, dimension: str, 
     values = pd.Index(sorted({*a[column], *b[column]}))
 
     def without_each(side: pd.DataFrame) -> pd.Series:
-        weights = pd.Series(method.weights(side), side.index)
+        weights = pd.Series(method.weights(Side.of(side, dimension)), side.index)
         parts = pd.DataFrame({"mass": weights, "sum": weights * side[dimension]}).groupby(side[column]).sum()
         rest = parts.sum() - parts.reindex(values, fill_value=0)
         return rest["sum"] / rest["mass"].where(rest["mass"] > 1e-9)
 
     gaps = (without_each(a) - without_each(b)).dropna()
-    sign = -1 if method.mean(a, dimension) < method.mean(b, dimension) else 1
+    sign = -1 if method.mean(Side.of(a, dimension)) < method.mean(Side.of(b, dimension)) else 1
     return (gaps * sign).idxmin() if len(gaps) else None

@@ -28,13 +28,13 @@ def event_parts(facts: Facts, events: pd.DataFrame) -> Iterator[pd.DataFrame]:
         if facts.view.groups:
             table = table.assign(group=_joined(facts.in_groups(part)))
         metadata = documents[list(ledger.stored.metadata)]
-        yield pd.concat([table, metadata.rename(columns=lambda name: f"{name}_" if name in table else name)], axis=1)
+        yield table.join(metadata.rename(columns={name: f"{name}_" for name in table}))
 
 
 def mention_parts(facts: Facts) -> Iterator[pd.DataFrame]:
     """Yield the mentions of the documents that pass the filters, with their entities."""
     ledger = facts.ledger
-    for part in ledger.stored.parts("mentions"):
+    for part in ledger.batches("mentions"):
         known = ledger.mentions.iloc[part.index.start : part.index.stop]
         figures = known["figure"].to_numpy()
         part.insert(1, "entity_id", ledger.figures["entity_id"].to_numpy()[figures])

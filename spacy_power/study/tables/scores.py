@@ -7,7 +7,7 @@ import pandas as pd
 
 from spacy_power.study.selection import KEYS, Selection
 from spacy_power.study.stats.estimates import MIN_EVENTS, MIN_UNITS
-from spacy_power.study.stats.method import shortfall
+from spacy_power.study.stats.method import Side
 
 TOO_LITTLE = f"too little data (needs {MIN_EVENTS} scored events in {MIN_UNITS} documents or passages)"
 
@@ -88,6 +88,7 @@ def _dimension(selection: Selection, events: pd.DataFrame, name: str) -> dict[st
         name: means[selection.method.average],
         f"n_{name}": total,
         **{f"{name}_{column}": intervals[column] for column in intervals},
+        f"n_{name}_documents": scored.groupby(KEYS)["doc"].nunique(),
         f"{name}_pooled": means["pooled"],
         f"{name}_by_document": means["documents"],
         **{f"n_{name}_{sign}": counts[sign] for sign in signs},
@@ -100,9 +101,10 @@ def _intervals(selection: Selection, scored: pd.DataFrame, dimension: str) -> pd
     rows = []
     large = scored[scored.groupby(KEYS)["doc"].transform("size") >= MIN_EVENTS]
     for key, events in large.groupby(KEYS):
-        unit = method.unit_for(events)
-        if not shortfall(events, unit):
-            found = method.estimate(events, dimension, unit) if method.samples else None
+        side = Side.of(events, dimension)
+        unit = method.unit_for(side)
+        if not side.shortfall(unit):
+            found = method.estimate(side, unit) if method.samples else None
             rows.append((*key, *((*found.interval(), found.sd) if found else [np.nan] * 3), unit))
     types = {"subject": int, "cell": int, "low": float, "high": float, "sd": float, "unit": object}
     return pd.DataFrame(rows, columns=list(types)).astype(types).set_index(KEYS)
