@@ -16,8 +16,15 @@ vars:
   head: "spacy_power/connotation/bundled"
   probe_config: "configs/probe.cfg"
   gpu: -1
+  wordnet: "/usr/share/wordnet"
 
 directories: ["training"]
+
+workflows:
+  train-coref:
+    - convert-coref
+    - train-coref-fast
+    - train-coref-transformer
 
 # Commands that read `lexicon` are never skipped: a name such as "sap" cannot be listed under `deps`, and a
 # skipped run would miss an edit to the file. They keep their own caches under training/.
@@ -50,6 +57,7 @@ commands:
       - >-
         python -m spacy_power.training.head evaluate training/metrics/head.json --head "${vars.head}"
         --config "${vars.config}" --lexicon "${vars.lexicon}" --data "${vars.data}" --encoder "${vars.encoder}"
+      - python -m spacy_power.training.metrics --data "${vars.data}"
     deps:
       - "${vars.config}"
     outputs:
@@ -66,6 +74,75 @@ commands:
       - "${vars.probe_config}"
     outputs:
       - "training/probe/table.md"
+    no_skip: true
+
+  - name: "glosses"
+    help: "Rebuild the WordNet glosses that the verb head reads"
+    script:
+      - python -m spacy_power.training.head.glosses "${vars.wordnet}"
+    outputs:
+      - "spacy_power/connotation/glosses.json.gz"
+    no_skip: true
+
+  - name: "coref-tables"
+    help: "Rebuild the word lists that the entity rules and the pronoun rankers read"
+    script:
+      - python -m spacy_power.training.coref.tables "${vars.wordnet}" --data "${vars.data}"
+    no_skip: true
+
+  - name: "convert-coref"
+    help: "Convert LitBank, GUM and GAP into training data for the pronoun rankers"
+    script:
+      - python -m spacy_power.training.coref.convert training/coref/corpus --data "${vars.data}"
+    outputs:
+      - "training/coref/corpus"
+
+  - name: "train-coref-fast"
+    help: "Train the pronoun ranker of coref=fast"
+    script:
+      - >-
+        python -m spacy train configs/coref_fast.cfg -o training/coref/fast
+        --paths.train training/coref/corpus/train.spacy --paths.dev training/coref/corpus/dev.spacy
+    deps:
+      - "configs/coref_fast.cfg"
+      - "training/coref/corpus"
+    outputs:
+      - "training/coref/fast/model-best"
+
+  - name: "train-coref-transformer"
+    help: "Train the pronoun ranker of coref=transformer"
+    script:
+      - >-
+        python -m spacy train configs/coref_transformer.cfg -o training/coref/transformer
+        --paths.train training/coref/corpus/train.spacy --paths.dev training/coref/corpus/dev.spacy
+    deps:
+      - "configs/coref_transformer.cfg"
+      - "training/coref/corpus"
+    outputs:
+      - "training/coref/transformer/model-best"
+
+  - name: "bundle-coref"
+    help: "Make the trained pronoun rankers the ones that the package ships"
+    script:
+      - python -m spacy_power.training.coref.bundle training/coref
+    no_skip: true
+
+  - name: "evaluate-coref"
+    help: "Measure the entities and the pronouns with coref=transformer"
+    script:
+      - python -m spacy_power.training.metrics --coref transformer --data "${vars.data}"
+    no_skip: true
+
+  - name: "benchmark"
+    help: "Compare speed and memory with a plain parse and with Riveter's floor; run it on an idle machine"
+    script:
+      - python -m spacy_power.training.benchmark speed --data "${vars.data}"
+    no_skip: true
+
+  - name: "benchmark-models"
+    help: "Measure speed and accuracy with each installed en_core_web parser"
+    script:
+      - python -m spacy_power.training.benchmark models --data "${vars.data}"
     no_skip: true
 
   - name: "studies"

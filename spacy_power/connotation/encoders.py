@@ -111,7 +111,7 @@ def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool 
     name, _, revision = (encoder, "", "") if Path(encoder).is_dir() else encoder.partition("@")
     source = {"pretrained_model_name_or_path": name, "revision": revision or "main"}
     try:
-        with _quiet():
+        with quiet():
             config = transformers.AutoConfig.from_pretrained(**source)
             if layers and layers > config.num_hidden_layers:
                 raise PowerError(f"{name} has {config.num_hidden_layers} layers, so it has no layer {layers}.")
@@ -133,7 +133,7 @@ def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool 
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """Hide the progress bar and the report on the layers that were left out on purpose."""
     from transformers.utils import logging
 

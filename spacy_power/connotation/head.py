@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from spacy_power.connotation.scores import PredicateScore, RoleScores, Source
+from spacy_power.connotation.scores import Credit, PredicateScore, RoleScores, Source
 from spacy_power.connotation.spelling import Spellings
 from spacy_power.errors import PowerError
 
@@ -19,10 +19,10 @@ META, WEIGHTS, TABLE = "head.json", "weights.safetensors", "table.tsv"
 
 
 class Task(NamedTuple):
-    """One three-way choice that a head makes. In a "relation" the theme gets the opposite of the agent's score."""
+    """One three-way choice that a head makes."""
 
     dimension: str
-    role: Literal["relation", "agent", "theme"]
+    role: Credit
 
     @property
     def name(self) -> str:
@@ -122,8 +122,7 @@ class Head:
         scores: dict[str, RoleScores] = {}
         confidence: dict[str, float] = {}
         for (dimension, role), (label, chance) in zip(self.tasks, predictions, strict=True):
-            new = {"agent": float(label), "theme": float(-label)} if role == "relation" else {role: float(label)}
-            scores[dimension] = scores.get(dimension, RoleScores(None, None))._replace(**new)
+            scores[dimension] = scores.get(dimension, RoleScores()).updated(role, label)
             confidence[dimension] = min(chance, confidence.get(dimension, 1.0))
         return PredicateScore(predicate, scores, confidence, source)
 

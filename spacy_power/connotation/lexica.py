@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_power.assets import fetch
-from spacy_power.connotation.scores import RoleScores
+from spacy_power.connotation.scores import Credit, RoleScores
 from spacy_power.connotation.spelling import lemma
 from spacy_power.errors import PowerError
 
@@ -65,7 +65,7 @@ class _Column(NamedTuple):
     position: int
     header: str
     dimension: str
-    role: str  # "agent", "theme", or "relation": what the agent gains the theme loses
+    role: Credit
 
 
 _Rows = list[tuple[int, list[str]]]
@@ -139,7 +139,7 @@ def _name_column(position: int, title: str, cells: list[str]) -> _Column:
     found = next(filter(None, (form.fullmatch(_PERSPECTIVES.get(title, title)) for form in _ROLE_HEADERS)), None)
     if found:
         dimension = found["dimension"] or "score"
-        role = "agent" if found["role"][0] in "as" else "theme"
+        role: Credit = "agent" if found["role"][0] in "as" else "theme"
     else:
         dimension = title
         is_relation = title == "power" or any(_label(cell) in _RELATION_LABELS for cell in cells)
@@ -157,12 +157,12 @@ def _read_entries(rows: _Rows, verbs: int, columns: list[_Column]) -> dict[str, 
             if row[column.position].lower() in _MISSING:
                 continue
             value = _score(row[column.position], column, line)
-            new = {"agent": value, "theme": 0.0 - value} if column.role == "relation" else {column.role: value}
             entry = entries.setdefault(predicate, {})
-            old = entry.get(column.dimension, RoleScores(None, None))
-            if any(getattr(old, role) not in (None, score) for role, score in new.items()):
+            old = entry.get(column.dimension, RoleScores())
+            new = old.updated(column.role, value)
+            if any(before not in (None, after) for before, after in zip(old, new, strict=True)):
                 raise PowerError(f"line {line} gives {predicate!r} a second, different {column.header!r}. Keep one.")
-            entry[column.dimension] = old._replace(**new)
+            entry[column.dimension] = new
     return entries
 
 

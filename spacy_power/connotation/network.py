@@ -7,7 +7,7 @@ what is peculiar to that verb's label. So the readout can fit the lexicon withou
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import safetensors.numpy
@@ -36,7 +36,8 @@ def build_network(*, rank: int, sharpness: float, height: float, balance: float)
     calibration = _layer("calibration", _calibrate, ("W", "b", "priors"))
     calibration.attrs["balance"] = balance
     layers = [basis, readout, calibration]
-    return Model("network", _forward, init=_init, layers=layers, refs={layer.name: layer for layer in layers})
+    refs: dict[str, Model | None] = {layer.name: layer for layer in layers}
+    return Model("network", _forward, init=_init, layers=layers, refs=refs, ops=NumpyOps())
 
 
 def decide(network: Model, states: np.ndarray) -> list[list[Prediction]]:
@@ -62,7 +63,7 @@ def save_weights(network: Model) -> bytes:
     """Serialize the parameters as safetensors."""
     weights = {f"{layer.name}.{name}": layer.get_param(name) for layer in network.layers for name in layer.param_names}
     # The two large matrices were rounded when they were fitted, so halving them loses nothing.
-    halved = {name: weights[name].astype(np.float16) for name in ("basis.projection", "basis.centres")}
+    halved = {name: weights[name].astype("float16") for name in ("basis.projection", "basis.centres")}
     return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in (weights | halved).items()})
 
 
@@ -70,7 +71,7 @@ def load_weights(network: Model, data: bytes) -> Model:
     """Set the parameters from `save_weights`."""
     for key, array in safetensors.numpy.load(data).items():
         layer, name = key.split(".")
-        network.get_ref(layer).set_param(name, array.astype(np.float32))
+        network.get_ref(layer).set_param(name, cast(Any, array.astype(np.float32)))
     return network
 
 
@@ -88,7 +89,7 @@ def _init(model: Model, X: np.ndarray, Y: np.ndarray) -> None:
     model.get_ref("readout").initialize(X=basis.predict(X[:1]), Y=Y)
 
 
-def _fit_basis(model: Model, X: np.ndarray, Y: Any = None) -> None:
+def _fit_basis(model: Model, X: Any, Y: Any = None) -> None:
     from sklearn.utils.extmath import randomized_svd
 
     model.set_param("mean", X.mean(axis=0))
@@ -108,12 +109,14 @@ def _expand(model: Model, states: np.ndarray, is_train: bool) -> tuple[np.ndarra
 
 def _init_readout(model: Model, X: np.ndarray, Y: np.ndarray) -> None:
     # From zero, gradient descent finds the smallest weights that fit, which is what the calibration assumes.
-    model.set_param("W", np.zeros((X.shape[1], Y.shape[1]), dtype=np.float32))
+    model.set_param("W", model.ops.alloc2f(X.shape[1], Y.shape[1]))
 
 
 def _read_out(model: Model, features: np.ndarray, is_train: bool) -> tuple[np.ndarray, Callable]:
     def backprop(d_outputs: np.ndarray) -> None:
-        model.inc_grad("W", features.T @ d_outputs)
+        # Divided by the batch's greatest curvature, no learning rate below 2 diverges, however alike the verbs are.
+        curvature = np.linalg.eigvalsh(features @ features.T)[-1]
+        model.inc_grad("W", features.T @ (d_outputs / curvature))
 
     return features @ model.get_param("W"), backprop
 
@@ -135,5 +138,5 @@ def _unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-8)
 
 
-def _rounded(array: np.ndarray) -> np.ndarray:
+def _rounded(array: np.ndarray) -> Any:
     return np.ascontiguousarray(array.astype(np.float16), dtype=np.float32)

@@ -1,9 +1,13 @@
 """Probes: short texts that put a predicate between two placeholders (Khanehzar et al. 2023)."""
 
+import gzip
+import json
+from functools import cache
+from pathlib import Path
 from string import Formatter
 from typing import NamedTuple
 
-from spacy_power.connotation.spelling import third_person
+from spacy_power.connotation.spelling import spelling_key, third_person
 from spacy_power.errors import PowerError
 
 # The names of Nosek et al. 2002, which were chosen to differ in gender alone.
@@ -13,7 +17,9 @@ WOMEN = ("Amy", "Joan", "Lisa", "Sarah", "Diana", "Kate", "Ann", "Donna")
 PROBE_1 = "{agent} {verb} {theme}. {theme} has {mask} power than {agent}."
 PROBE_2 = "{agent} {verb} {theme}. {theme} is {mask} powerful than {agent}."
 
-_SLOTS = ("agent", "theme", "verb", "lemma", "mask")
+GLOSSES = Path(__file__).with_name("glosses.json.gz")
+
+_SLOTS = ("agent", "theme", "verb", "lemma", "gloss", "mask")
 
 
 class Prompt(NamedTuple):
@@ -52,17 +58,30 @@ def slots(template: str) -> set[str]:
     return set(names)
 
 
+def gloss(predicate: str) -> str:
+    """Return the start of WordNet's first definition of a predicate, or else of its verb, or else nothing."""
+    key = spelling_key(predicate)
+    return _glosses().get(key) or _glosses().get(key.partition(" ")[0], "")
+
+
+@cache
+def _glosses() -> dict[str, str]:
+    return json.loads(gzip.decompress(GLOSSES.read_bytes()))
+
+
 def fill(template: str, predicate: str, agent: str, theme: str, before: str = "") -> Prompt:
     """Fill a template.
 
     Args:
-        template: Text with {agent}, {theme}, {verb} ("bows to"), {lemma} ("bow to") and {mask}.
+        template: Text with {agent}, {theme}, {verb} ("bows to"), {lemma} ("bow to"), {gloss} and {mask}.
         predicate: A lemma, with any particle and preposition.
         agent: Who acts.
         theme: Who is acted on.
         before: Text to put in front.
     """
     words = {"agent": agent, "theme": theme, "verb": third_person(predicate), "lemma": predicate, "mask": ""}
+    if "{gloss}" in template:
+        words["gloss"] = gloss(predicate)
     text, verb, mask = before, (0, 0), None
     for literal, name, _, _ in Formatter().parse(template):
         text += literal

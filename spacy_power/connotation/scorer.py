@@ -78,7 +78,10 @@ class Scorer:
         from spacy_power.connotation.encoders import Encoders
         from spacy_power.connotation.live import LiveHead
 
-        return LiveHead(self._sources.head, Encoders(self.encoder))
+        live = LiveHead(self._sources.head, Encoders(self.encoder))
+        if self.encoder:
+            live.check_encoders()
+        return live
 
     def load(self) -> "Scorer":
         """Read the head and the lexica now, so that a fault in them shows before any work is done."""

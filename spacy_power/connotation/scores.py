@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Source = Literal["lexicon", "trained", "predicted"]
+# Whom a score is given to. In a relation the theme gets the opposite of the agent's score.
+Credit = Literal["agent", "theme", "relation"]
 
 # They link or possess, and say nothing of what anyone does.
 UNSCORED = frozenset({"be", "have"})
@@ -13,8 +15,14 @@ UNSCORED = frozenset({"be", "have"})
 class RoleScores(NamedTuple):
     """What a predicate gives its agent and its theme on one dimension; None where it says nothing."""
 
-    agent: float | None
-    theme: float | None
+    agent: float | None = None
+    theme: float | None = None
+
+    def updated(self, role: Credit, score: float) -> "RoleScores":
+        """Return the pair with a score given to one role, or to both if it is a relation."""
+        if role == "relation":
+            return RoleScores(float(score), 0.0 - score)
+        return RoleScores(float(score), self.theme) if role == "agent" else RoleScores(self.agent, float(score))
 
 
 class Use(NamedTuple):

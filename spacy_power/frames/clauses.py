@@ -21,6 +21,7 @@ from spacy_power.frames.subjects import (
 from spacy_power.frames.tree import Tree, Word
 from spacy_power.frames.words import (
     ADVERBIAL_NOUNS,
+    COPULAS,
     INTRANSITIVE,
     OBJECT_CONTROL,
     PERCEPTION,
@@ -59,13 +60,23 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset()) -> list[Clau
         tree: The parse.
         phrases: Prepositional verbs to recognise beside the built-in ones.
     """
-    return [_clause(tree, word, phrases) for word in tree.words if word.pos in ("VERB", "AUX") and _is_event(word)]
+    return [_clause(tree, word, phrases) for word in tree.words if _is_verb(word) and _is_event(word)]
+
+
+def _is_verb(word: Word) -> bool:
+    """The parser often finds a verb that the tagger missed: only a verb has an object, or an auxiliary."""
+    if word.pos in ("VERB", "AUX"):
+        return True
+    if not word.children or word.pos not in ("NOUN", "PROPN", "ADJ", "ADP", "INTJ"):
+        return False
+    main_clause = word.dep in ("ROOT", "conj", "advcl", "relcl") and word.child("nsubj") is not None
+    return main_clause or word.child("dobj") is not None or any(c.dep == "aux" and c.tag in ("TO", "MD") for c in word.children)
 
 
 def _is_event(verb: Word) -> bool:
     if verb.dep in _NO_EVENT or verb.lemma == "be" or verb.tag == "MD" or not verb.lemma[:1].isalpha():
         return False
-    return verb.pos == "VERB" or verb.lemma in ("have", "do", "get")
+    return verb.pos != "AUX" or verb.lemma in ("have", "do", "get")
 
 
 def _clause(tree: Tree, verb: Word, phrases: Container[str]) -> Clause:
@@ -82,7 +93,7 @@ def _clause(tree: Tree, verb: Word, phrases: Container[str]) -> Clause:
     if not objects and not passive:
         objects = _shared_object(tree, verb) or _raised_object(verb) or _gap(verb, subject)
 
-    agents = [subject] if subject else []
+    agents = [*_list_opener(tree, verb, subject), subject] if subject else []
     if passive:
         # In "she was given an order" the subject is the recipient.
         if objects and verb.lemma not in ("name", "call", "elect", "appoint", "make"):
@@ -117,6 +128,14 @@ def _heads(arguments: list[Word]) -> list[Word]:
     return list(dict.fromkeys(head for head in heads if head.pos in _ARGUMENT_POS or is_name(head)))
 
 
+def _list_opener(tree: Tree, verb: Word, subject: Word) -> list[Word]:
+    """Return "Helen" in "Helen, Laura and Thomas left", which the parse may take for a form of address."""
+    if verb.quote >= 0 or not subject.child("conj") or not is_name(subject) or tree.lower_at(subject.left - 1) != ",":
+        return []
+    before = tree.words[subject.left - 2]
+    return [before] if before.head is verb and before.dep in ("npadvmod", "nsubj") and before.ent == subject.ent else []
+
+
 def _is_reflexive(word: Word) -> bool:
     reciprocal = word.lower in ("other", "another") and any(c.lower in ("each", "one") for c in word.children)
     return word.lower in REFLEXIVES or reciprocal
@@ -133,12 +152,14 @@ def _objects(tree: Tree, verb: Word, subject: Word | None) -> tuple[list[Word], 
     direct: list[Word] = []
     indirect: list[Word] = []
     for child in verb.children:
-        if child.dep not in ("dobj", "dative") or child is speaker or child is subject or child.pos == "ADP":
+        # Only a copula has an attribute: elsewhere the label marks an object.
+        is_object = child.dep in ("dobj", "dative") or (child.dep == "attr" and verb.lemma not in COPULAS)
+        if not is_object or child is speaker or child is subject or child.pos == "ADP":
             continue
         # What is said in a quotation is no object of the tag.
         if child.quote != verb.quote and verb.lemma in SPEECH_VERBS and (child.i < verb.i or verb.lemma == "say"):
             continue
-        (direct if child.dep == "dobj" else indirect).append(antecedent(child))
+        (indirect if child.dep == "dative" else direct).append(antecedent(child))
     if len(direct) > 1:
         fronted = [child for child in direct if child.i < verb.i]
         return fronted[:1] or direct[-1:], indirect + [c for c in (direct if fronted else direct[:-1]) if c.i > verb.i]
@@ -202,7 +223,9 @@ def _raised_object(verb: Word) -> list[Word]:
     complement = verb.child("ccomp")
     if complement is None or complement.i < verb.i or complement.child("mark") or is_finite(complement):
         return []
-    takes_object = verb.lemma in OBJECT_CONTROL or verb.lemma in PERCEPTION
+    # A complement with no verb of its own describes the object: "considered him a fool", "got it done".
+    describes = complement.pos not in ("VERB", "AUX") or (complement.tag == "VBN" and not complement.child("auxpass"))
+    takes_object = verb.lemma in OBJECT_CONTROL or verb.lemma in PERCEPTION or (describes and verb.lemma not in SPEECH_VERBS)
     subject = own_subject(complement)
     return [subject] if takes_object and subject else []
 
@@ -227,7 +250,8 @@ def _gap(verb: Word, subject: Word | None) -> list[Word]:
 
 def _passive_agents(tree: Tree, verb: Word) -> list[Word]:
     """Return the noun after "by", which "arrested and charged by the police" gives to both verbs."""
-    sharing = [verb]
+    # In "was given an order by the captain" the parse may hang the agent on the object.
+    sharing = [verb, *(child for child in verb.children if child.dep == "dobj")]
     following = verb.child("conj")
     if following and _is_joined(tree, verb, following):
         sharing.append(following)

@@ -9,6 +9,8 @@ NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 _MODIFIERS = frozenset({"det", "amod", "compound", "poss", "nummod", "nmod", "predet"})
 _NAME_LABELS = frozenset({"PERSON", "ORG", "GPE", "NORP", "FAC", "LOC", "EVENT", "WORK_OF_ART", "PRODUCT", "LAW"})
 _NAME_LINKS = frozenset({"de", "van", "von", "der", "bin", "al", "el", "da", "di", "du", "la", "le", "del", "-", "&"})
+_HYPHENS = ("-", "‐")
+_ENDEARMENTS = frozenset({"dear", "dearest", "poor", "oh"})
 _LONGEST_NAME = 10
 
 
@@ -65,6 +67,12 @@ def _name_extent(tree: Tree, head: Word) -> tuple[Word, Word]:
         joined = first <= word.head.i <= head.i and word.dep not in ("poss", "det", "case")
         capital = word.text[0].isupper() and word.pos != "PRON"
         linking = word.lower in _NAME_LINKS and first > 1 and words[first - 2].text[0].isupper()
+        # "Mary and Kitty" are two, and "dearest" is no part of Lizzy, whatever their label says.
+        if head.ent != "ORG" and (word.pos == "CCONJ" or word.lower in _ENDEARMENTS):
+            break
+        if word.text in _HYPHENS and first > 1 and words[first - 2].end == word.start == words[first].start - 1:
+            first -= 2  # al-Assad, Jean-Luc
+            continue
         if inside:
             keep = joined or (head.ent != "PERSON" and word.dep in ("poss", "case")) or word.head.i == word.i - 1
         else:
@@ -76,7 +84,7 @@ def _name_extent(tree: Tree, head: Word) -> tuple[Word, Word]:
         first -= 1
     while labelled and last + 1 < len(words) and last - head.i < _LONGEST_NAME:
         word = words[last + 1]
-        if word.ent_start != head.ent_start or not _descends(word, head) or (head.ent == "PERSON" and word.pos != "PROPN"):
+        if word.ent_start != head.ent_start or not _descends(word, head) or (head.ent == "PERSON" and word.pos not in ("PROPN", "PUNCT")):
             break
         last += 1
     while last > head.i and not words[last].text[0].isupper() and not words[last].text[0].isdigit():
@@ -84,6 +92,12 @@ def _name_extent(tree: Tree, head: Word) -> tuple[Word, Word]:
     while first < head.i and not words[first].text[0].isalnum():
         first += 1
     return words[first], words[last]
+
+
+def is_fragment(tree: Tree, word: Word) -> bool:
+    """Whether a word is only the first half of a hyphenated one: "co" in "co-author"."""
+    after = tree.words[word.i + 1 : word.i + 3]
+    return len(after) == 2 and after[0].text in _HYPHENS and word.end == after[0].start == after[1].start - 1
 
 
 def _descends(word: Word, ancestor: Word) -> bool:
@@ -107,12 +121,21 @@ def whole_of(word: Word) -> Word | None:
     return None
 
 
+def is_listed(word: Word) -> bool:
+    """Whether a supposed apposition is the second item of a list: "Laura" in "Helen, Laura and Tom"."""
+    following = word.child("conj") if word.dep == "appos" else None
+    if following is None or not is_name(word) == is_name(word.head) == is_name(following):
+        return False
+    # In "two women, a nurse and a doctor" the list spells out its head.
+    return not (word.head.tag in ("NNS", "NNPS", "CD") and word.tag not in ("NNS", "NNPS"))
+
+
 def conjuncts(word: Word) -> list[Word]:
     """Return a noun and the nouns joined to it, in order."""
     found = [word]
     for member in found:
         for child in member.children:
-            joined = child.dep == "conj" and (child.pos in NOMINAL or is_name(child))
+            joined = (child.dep == "conj" or is_listed(child)) and (child.pos in NOMINAL or is_name(child))
             # "The Food and Drug Administration" is one name, and "but not Tom" takes no part.
             one_name = child.ent == "ORG" and child.ent_start == member.ent_start
             if joined and not one_name and not child.child("neg"):

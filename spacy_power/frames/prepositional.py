@@ -5,7 +5,7 @@ place, time or means ("go to", "live in") are not. The multiword entries of a lo
 """
 
 _VERBS_BY_PREPOSITION = {
-    "about": "boast brag care complain forget worry",
+    "about": "ask boast brag care complain forget hear know learn speak talk think wonder worry",
     "after": "chase inquire look lust",
     "against": "battle campaign conspire discriminate fight guard plot protest rail rebel retaliate revolt sin "
     "struggle testify vote",
@@ -17,27 +17,27 @@ _VERBS_BY_PREPOSITION = {
     "pay plead pray provide search send vote vouch wait wish work yearn",
     "forward to": "look",
     "from": "benefit borrow escape flee hide profit recoil recover resign shrink suffer withdraw",
-    "in": "believe confide engage intervene invest meddle participate result trust",
+    "in": "believe confide engage intervene invest meddle participate result specialize trust",
     "in to": "cave give",
     "into": "barge bump crash look",
-    "of": "approve beware consist despair disapprove dispose dream tire",
-    "on": "agree bet call center centre cheat choke comment concentrate count depend dote dwell eavesdrop encroach "
+    "of": "approve beware consist despair disapprove dispose dream hear know speak talk think tire",
+    "on": "agree bet call check center centre cheat choke comment concentrate count depend dote dwell eavesdrop encroach "
     "feed fire fixate focus gag impose infringe insist intrude lean pick pounce prey rat rely rivet spit spy "
-    "strangle survive trample trip",
+    "strangle survive trample trip work",
     "out against": "lash speak",
     "out at": "lash",
     "out on": "walk",
     "out to": "reach",
     "over": "agonize fawn fuss lord obsess preside prevail reign rule tower triumph watch",
-    "through": "rifle",
+    "through": "go look rifle",
     "to": "accede adhere answer apologise apologize appeal apply attend beckon belong bow capitulate cater cling "
     "complain confess conform consent curtsey curtsy defer dictate kneel kowtow lie listen minister motion nod "
-    "object pander pray preach propose react relate reply resort respond shout speak submit succumb "
+    "object pander pray preach propose react refer relate reply resort respond shout speak submit subscribe succumb "
     "surrender talk tend whisper yield",
     "up for": "speak stand stick",
     "up on": "gang give",
     "up to": "look sidle stand suck",
-    "up with": "break catch put",
+    "up with": "break catch come keep put",
     "upon": "call depend dote encroach impose insist intrude prevail prey rely wait",
     "with": "agree argue bargain clash collaborate collide collude compete comply confer consult cooperate cope "
     "correspond deal disagree fight flirt grapple interfere meddle meet negotiate plead quarrel reason side speak "

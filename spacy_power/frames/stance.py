@@ -36,7 +36,7 @@ def is_negated(tree: Tree, verb: Word, depth: int = 0) -> bool:
             return own
         subject = own_subject(head)
         shared = _shares_auxiliary(verb) or head.has("cc", ("or", "nor"))
-        return bool(subject and _is_negative(subject)) or (shared and is_negated(tree, head, depth + 1))
+        return bool(subject and is_negative(subject)) or (shared and is_negated(tree, head, depth + 1))
     if verb.dep == "pcomp":
         if head.lower == "without" or (head.lower == "of" and tree.lower_at(head.i - 1) == "instead"):
             return not own
@@ -65,14 +65,14 @@ def _has_negation(tree: Tree, verb: Word) -> bool:
                 return True
         elif child.lower in ("longer", "more") and tree.lower_at(child.i - 1) == "no" and child.dep == "advmod":
             return True
-        elif child.dep in _ARGUMENTS and _is_negative(child):
+        elif child.dep in _ARGUMENTS and is_negative(child):
             return True
-        elif child.dep == "agent" and (agent := child.child("pobj")) and _is_negative(agent):
+        elif child.dep == "agent" and (agent := child.child("pobj")) and is_negative(agent):
             return True
     return False
 
 
-def _is_negative(noun: Word) -> bool:
+def is_negative(noun: Word) -> bool:
     """Whether a noun phrase picks out nothing: "nobody", "no officer", "neither Helen nor Tom"."""
     if noun.lower in NEGATIVE_PRONOUNS:
         # "Nothing but" means "only".

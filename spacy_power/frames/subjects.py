@@ -8,6 +8,7 @@ from spacy_power.frames.words import (
     INTRANSITIVE,
     OBJECT_CONTROL,
     OBJECT_GERUND,
+    REFLEXIVES,
     RELATIVE_PRONOUNS,
     SPEECH_VERBS,
     SUBJECT_CONTROL,
@@ -76,12 +77,29 @@ def own_subject(verb: Word) -> Word | None:
     """Return the subject that the parse gives the verb: the nearest, if it gives several."""
     subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
     before = [subject for subject in subjects if subject.i < verb.i]
-    return before[-1] if before else subjects[0] if subjects else None
+    if before:
+        # Neither "itself" in "the law itself" nor a stray hyphen is the subject.
+        return next((s for s in reversed(before) if s.lower not in REFLEXIVES and s.text[0].isalnum()), before[-1])
+    return subjects[0] if subjects else None
+
+
+def _stray_subject(tree: Tree, verb: Word) -> Word | None:
+    """Return a noun right before a tensed verb that the parse left without a subject."""
+    opener = verb.child("aux", "auxpass") or verb
+    position = min(opener.i, verb.i) - 1
+    if position > 0 and tree.words[position].pos == "ADV":
+        position -= 1
+    if position < 0 or not is_finite(verb) or verb.child("csubj", "expl"):
+        return None
+    word = tree.words[position]
+    if word.quote != verb.quote or word.paragraph != verb.paragraph:
+        return None
+    return word if word.lower in ("i", "we", "he", "she", "they") or (word.pos in NOMINAL and word.head is verb) else None
 
 
 def subject_of(tree: Tree, verb: Word, depth: int = 0) -> Word | None:
     """Return the head of the verb's grammatical subject."""
-    if subject := inverted_speaker(tree, verb) or own_subject(verb):
+    if subject := inverted_speaker(tree, verb) or own_subject(verb) or _stray_subject(tree, verb):
         return antecedent(subject)
     if depth == DEEPEST or verb.child("csubj", "csubjpass", "expl"):
         return None

@@ -23,6 +23,8 @@ class Word:
         token: Position among the Doc's tokens.
         start: Offset of its first character.
         head: Its parent; a root is its own.
+        left: Position of the first word below it, or its own.
+        right: Position of the last word below it, or its own.
         ent: Label of the named entity that it is in, or "".
         ent_start: Position of that entity's first word, or -1.
         sentence: Number of its sentence.
@@ -31,8 +33,8 @@ class Word:
     """
 
     __slots__ = (
-        "children", "dep", "ent", "ent_start", "head", "i", "lemma", "lower", "paragraph", "pos", "quote",
-        "sentence", "start", "tag", "text", "token",
+        "children", "dep", "ent", "ent_start", "head", "i", "left", "lemma", "lower", "paragraph", "pos", "quote",
+        "right", "sentence", "start", "tag", "text", "token",
     )  # fmt: skip
 
     i: int
@@ -46,6 +48,8 @@ class Word:
     dep: str
     head: Word
     children: list[Word]
+    left: int
+    right: int
     ent: str
     ent_start: int
     sentence: int
@@ -149,6 +153,10 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
         else:
             word.head = head
             head.children.append(word)
+    for word in words:
+        word.left = word.children[0].left if word.children and word.children[0].i < word.i else word.i
+    for word in reversed(words):
+        word.right = word.children[-1].right if word.children and word.children[-1].i > word.i else word.i
     return words, doc.text
 
 

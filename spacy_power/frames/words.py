@@ -71,6 +71,7 @@ INTRANSITIVE = words(
     "hesitate hurry kneel laugh lie listen live look nod occur pause proceed remain reply return rise run rush "
     "seem sigh sit sleep smile speak stand stay step stop talk think travel try turn wait wake walk weep work"
 )
+COPULAS = words("appear become feel get go grow look prove remain seem sound stay turn")
 TIME_NOUNS = words(
     "afternoon dawn day dusk evening hour instant midnight minute moment month morning night noon occasion once "
     "period second season time today tomorrow week weekend while year yesterday monday tuesday wednesday thursday "

@@ -1,6 +1,5 @@
 """The commands `train` and `evaluate` of project.yml."""
 
-import functools
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -58,16 +57,14 @@ def evaluate_head(
     entries, compiled = load_lexicon(lexicon, data), Head.from_disk(head)
     settings, encoders = read_config(config, encoder=encoder, cache=cache), CachedEncoders(cache, encoder)
 
-    @functools.cache
     def news() -> list[Use]:
-        return in_text.uses_with_theme(pd.read_csv(fetch("corpora/wikinews_2019.csv", data)).text.dropna())
+        return in_text.uses_with_theme(pd.read_csv(fetch("corpora/wikinews_2019.csv", data)).text.dropna()[::8])
 
     measures: dict[str, Callable[[], dict]] = {
         "fit": lambda: evaluate.table_fit(compiled, entries),
         "held_out": lambda: evaluate.cross_validate(settings, Labels.from_lexicon(entries)),
         "paper_protocol": lambda: evaluate.paper_protocol(settings, read_gold(verbs, load_lexicon("sap", data))),
         "names": lambda: evaluate.name_swaps(compiled, encoders),
-        "coverage": lambda: in_text.coverage(compiled, news()),
         "context": lambda: in_text.context_departures(compiled, encoders, news()),
     }
     if unknown := set(only or ()) - set(measures):

@@ -4,6 +4,8 @@ The readout is the smallest linear map that fits its targets, so what it would p
 out of training has a closed form. Those predictions are the inner folds: one fold for each base verb.
 """
 
+from typing import Any
+
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from thinc.api import Model
@@ -61,6 +63,10 @@ def calibrate(layer: Model, outputs: np.ndarray, truth: np.ndarray) -> None:
         biases[task, modelled] = fit.intercept_
         weights[:, task, modelled] = fit.coef_.T
     priors = np.nanmean(truth, axis=0)
-    layer.set_param("W", weights.reshape(len(weights), -1))
-    layer.set_param("b", biases.ravel())
-    layer.set_param("priors", np.where(priors > 0, priors, 1).astype(np.float32))
+    fitted: dict[str, Any] = {
+        "W": weights.reshape(len(weights), -1),
+        "b": biases.ravel(),
+        "priors": np.where(priors > 0, priors, 1).astype(np.float32),
+    }
+    for name, value in fitted.items():
+        layer.set_param(name, value)

@@ -1,7 +1,6 @@
-"""Measure the head on real text: how many frames its table covers, and how often context changes a label."""
+"""Measure the head on real text: how often context changes a label."""
 
 import random
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,18 +24,6 @@ def uses_with_theme(texts: Iterable[str], model: str = "en_core_web_sm") -> list
         for frame in doc._.power_frames
         if frame.themes and frame.predicate not in UNSCORED
     ]
-
-
-def coverage(head: Head, uses: Sequence[Use]) -> dict[str, Any]:
-    """Return the percentage of uses with each source, and the commonest predicates that the table lacks."""
-    scores = [head.look_up(use.predicate) for use in uses]
-    sources = Counter(score.source or "missing" for score in scores)
-    missing = Counter(score.predicate for score in scores if score.source is None)
-    return {
-        "frames": len(uses),
-        **{source: round(100 * count / len(uses), 1) for source, count in sources.most_common()},
-        "most_missed": [predicate for predicate, _ in missing.most_common(15)],
-    }
 
 
 def context_departures(head: Head, encoders: Encoders, uses: Sequence[Use], n_uses: int = 100) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def f1_scores(gold: Mapping[str, int], predicted: np.ndarray) -> dict[str, float
     """
     truth = np.array(list(gold.values()))
     worst = np.where((predicted == truth[:, None]).all(axis=1), truth, -truth)
-    scores = {}
+    scores: dict[str, float] = {}
     for prefix, pair in (("", (truth.repeat(predicted.shape[1]), predicted.ravel())), ("group_", (truth, worst))):
         positive, negative = 100 * f1_score(*pair, labels=[1, -1], average=None, zero_division=0)
         scores |= {f"{prefix}f1+": positive, f"{prefix}f1-": negative, f"{prefix}macro_f1": (positive + negative) / 2}

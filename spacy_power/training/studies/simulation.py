@@ -99,5 +99,5 @@ def _z(a: np.ndarray, b: np.ndarray) -> float:
 
 
 if __name__ == "__main__":
-    table = pd.DataFrame({name: simulate(scenario, runs=4000) for name, scenario in SCENARIOS.items()})
+    table = pd.DataFrame({name: simulate(scenario, runs=2000) for name, scenario in SCENARIOS.items()})
     print(table.T.round(1).to_string())

@@ -101,6 +101,11 @@ def test_live_scores_what_the_table_lacks_from_a_local_encoder(folder, encoder, 
     assert b"transformers" not in pickle.dumps(scorer)
 
 
+def test_another_encoder_is_refused(folder, tiny_model):
+    with pytest.raises(PowerError, match="not those that the head was trained on"):
+        Scorer(head=folder, mode="live", encoder=tiny_model("albert")).load()
+
+
 def test_context_reads_the_sentence_whatever_else_is_in_the_batch(folder):
     uses = [
         Use("zuzrt", "the officer", "Maria", "The officer zuzrted Maria."),

@@ -40,6 +40,15 @@ def test_the_papers_probes_and_baselines():
     assert text(paper.partial_sentence().templates[0].text) == "Amy has MASK power than John."
 
 
+def test_a_gloss_falls_back_on_the_base_verb():
+    def text(predicate):
+        return fill("{lemma}: {gloss}", predicate, "", "").text
+
+    assert text("idolise") == "idolise: love unquestioningly and uncritically or to excess"
+    assert text("evict from").partition(":")[2] == text("evict").partition(":")[2] != " "
+    assert text("zorble") == "zorble: "
+
+
 def test_the_prior_is_subtracted_from_the_mean_over_names():
     assert SMALL.probing_scores(Scripted(), ["arrest"])[0, 0] == pytest.approx(np.log([0.35 / 0.25, 0.65 / 0.75]))
     assert SMALL.connotation_scores(Scripted(), ["arrest", "beg"]).tolist() == [[1, 1], [-1, -1]]

@@ -1,0 +1,146 @@
+"""Choose each anaphor's antecedent from the network's probabilities, keeping whole clusters consistent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_power.entities.clusters import Cluster, Clusters
+from spacy_power.entities.mentions import Mention, Scene
+from spacy_power.entities.network import Floats
+from spacy_power.entities.resolver import Judgement
+from spacy_power.frames.words import REFLEXIVES
+
+# Candidates beyond the likeliest few carry too little probability to change a choice.
+_LIKELIEST = 8
+_NEGLIGIBLE = 1e-4
+# In judging whether "she" or "he" fits someone, as numbers of pronouns: the benefit of the doubt, and a given name.
+_DOUBT = 0.2
+_HINT = 1.0
+_ROUNDS = 3
+# An anaphor stays unlinked only if that is likelier than its best cluster, after this weighting.
+_ALONE = {"she": 0.3, "he": 0.3, "they": 0.7, "it": 1.0, "": 1.0}
+# A noun needs this much probability to be linked, and a different noun or a name counts only in part.
+_SURE_NOUN = 0.4
+_OTHER_NOUN = 0.7
+# Beyond this many sentences, "the lady" need no longer be the named person that it last was.
+NEAR = 15
+_OBJECT_PREPOSITIONS = frozenset({"to", "for", "at", "of", "on", "by", "against", "from"})
+_SIGNS = {"f": 1, "m": -1, "": 0}
+
+
+class Choice(NamedTuple):
+    """An anaphor, its likeliest antecedents with their probabilities, and the probability that it has none."""
+
+    anaphor: Mention
+    candidates: list[tuple[Mention, float]]
+    alone: float
+
+
+def list_choices(judgement: Judgement, clusters: Clusters, settled: set[Mention]) -> list[Choice]:
+    """Return the anaphors that may have an antecedent, in order."""
+    pairs = judgement.pairs
+    if not len(pairs.anaphors):
+        return []
+    links = _weigh_genders(judgement, clusters)
+    order = np.argsort(-links[:, :-1], axis=1, kind="stable")[:, :_LIKELIEST]
+    rows = zip(
+        (pairs.mentions[index] for index in pairs.anaphors.tolist()),
+        np.take_along_axis(pairs.candidates, order, axis=1).tolist(),
+        np.take_along_axis(links, order, axis=1).tolist(),
+        links[:, -1].tolist(),
+        strict=True,
+    )
+    return [
+        Choice(anaphor, [(pairs.mentions[i], p) for i, p in zip(indices, chances, strict=True) if p > _NEGLIGIBLE], alone)
+        for anaphor, indices, chances, alone in rows
+        if anaphor not in settled and alone * _ALONE[anaphor.family] < 1 - alone
+    ]
+
+
+def resolve(scene: Scene, choice: Choice, clusters: Clusters, present: Iterable[Mention] = ()) -> None:
+    """Give an anaphor to the cluster whose mentions hold the most probability between them.
+
+    Args:
+        scene: The document.
+        choice: The anaphor and its candidates.
+        clusters: The links so far.
+        present: The speaker and the hearer, if it is quoted. Neither is spoken of as "she" or "he".
+    """
+    anaphor = choice.anaphor
+    others = [*_co_arguments(scene, anaphor), *(present if anaphor.gender else ()), scene.owner_of(anaphor)]
+    barred = [clusters[mention] for mention in others if mention]
+    support: dict[Cluster, float] = {}
+    for mention, chance in choice.candidates:
+        cluster = clusters[mention]
+        if cluster not in barred and clusters.can_join(anaphor, mention):
+            weight = _fit(cluster, anaphor.gender) if anaphor.family else _restates(scene, clusters, anaphor, mention)
+            support[cluster] = support.get(cluster, 0.0) + chance * weight
+    if support:
+        best = max(support, key=support.__getitem__)
+        if support[best] > max(choice.alone * _ALONE[anaphor.family], 0 if anaphor.family else _SURE_NOUN):
+            clusters.join(anaphor, best.mentions[0])
+
+
+def _weigh_genders(judgement: Judgement, clusters: Clusters) -> Floats:
+    """Let all the pronouns of a document settle together who is "she" and who is "he".
+
+    In "The officer arrested Maria. She begged him", the officer is the only one that "him" can be, and so is
+    unlikely to be "she". Each pronoun is weighed against what the others make of its candidates.
+    """
+    pairs = judgement.pairs
+    numbers: dict[Cluster, int] = {}
+    cluster_of = np.array([numbers.setdefault(clusters[mention], len(numbers)) for mention in pairs.mentions])
+    # A pronoun or a titled name has its gender already, and only suitable ones are candidates.
+    is_open = np.array([not mention.gender for mention in pairs.mentions])
+    hints = np.array([_SIGNS[mention.hint] for mention in pairs.mentions])
+    signs = np.array([_SIGNS[m.gender] * bool(m.family) for m in pairs.mentions])[pairs.anaphors]
+    rows = np.flatnonzero(signs)
+    candidates, sign = pairs.candidates[rows], signs[rows, None]
+    own_side = 2 * cluster_of[candidates] + (sign > 0)
+    prior = judgement.links[rows]
+    weighed = prior
+    for _ in range(_ROUNDS):
+        mass = np.bincount(own_side.ravel(), weighed[:, :-1].ravel(), minlength=2 * len(numbers))
+        same = mass[own_side] - weighed[:, :-1] + _DOUBT + _HINT * (hints[candidates] == sign)
+        other = mass[own_side ^ 1] + _HINT * (hints[candidates] == -sign)
+        weighed = prior.copy()
+        weighed[:, :-1] *= np.where(is_open[candidates], same / (same + other), 1)
+        weighed /= weighed.sum(axis=1, keepdims=True)
+    links = judgement.links.copy()
+    links[rows] = weighed
+    return links
+
+
+def _fit(cluster: Cluster, gender: str) -> float:
+    """Weigh a cluster by the pronouns that it has been given so far."""
+    if not gender or cluster.gender:
+        return float(not gender or gender == cluster.gender)
+    same, other = (cluster.she, cluster.he) if gender == "f" else (cluster.he, cluster.she)
+    return (same + _DOUBT) / (same + other + _DOUBT)
+
+
+def _co_arguments(scene: Scene, mention: Mention) -> list[Mention]:
+    """Return the agents that an object cannot be, since it would then be a reflexive: "she" in "she thanked her"."""
+    head = mention.head
+    # "She took it with her" and "he looked behind him" show why only some prepositions count.
+    governed = head.dep == "pobj" and head.head.lower in _OBJECT_PREPOSITIONS
+    if head.lower in REFLEXIVES or not (governed or head.dep in ("dobj", "dative")):
+        return []
+    clause = scene.clause_of.get(head.head.head if governed else head.head)
+    subjects = (clause.themes if clause.passive else clause.agents) if clause else []
+    return [scene.at[word] for word in subjects if word in scene.at and word is not head]
+
+
+def _restates(scene: Scene, clusters: Clusters, noun: Mention, earlier: Mention) -> float:
+    """Weigh the link from a noun. A wrong one hands a whole run of events to someone else, so it must be safe."""
+    if noun.key != earlier.key:
+        return _OTHER_NOUN
+    first, second = scene.owner_of(noun), scene.owner_of(earlier)
+    # "My doctor" is not "her doctor". Those with one owner are joined once all owners are known.
+    if first and second and clusters[first] is not clusters[second]:
+        return 0.0
+    far = noun.head.sentence - earlier.head.sentence > NEAR
+    return 0.0 if far and earlier.form == "NOUN" and clusters[earlier].aliases and noun.noun.person >= 3 else 1.0

@@ -1,0 +1,68 @@
+"""Decide whether a cluster is a person, a group, an organisation or something else."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from spacy_power.entities.clusters import Cluster
+from spacy_power.entities.mentions import PERSON_NOUN, Mention
+from spacy_power.entities.resolver import Judgement
+from spacy_power.entities.words import COLLECTIVES
+from spacy_power.frames.words import COPULAS, words
+
+Kind = Literal["person", "group", "organization", "other"]
+
+_THING, _PERSON = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
+_COUNTRY_NOUNS = words("country nation state")
+# A place that does only this is still a place.
+_INERT = COPULAS | words("have lie border include cover contain comprise span stretch extend boast feature sit stand")
+
+
+class Kinds:
+    """Pools the network's view of each mention over whole clusters."""
+
+    def __init__(self, judgement: Judgement) -> None:
+        self._votes = dict(zip(judgement.pairs.mentions, judgement.kinds.tolist(), strict=True))
+
+    def of(self, cluster: Cluster) -> Kind:
+        """Return the kind of a cluster."""
+        mentions = cluster.mentions
+        # "They" and "it" say little of what they stand for.
+        telling = [m for m in mentions if m.family not in ("they", "it")] or mentions
+        thing, person, organization = map(sum, zip(*map(self._vote, telling), strict=True))
+        names = [m for m in mentions if m.name]
+        called_it = sum(m.family == "it" for m in mentions)
+        if not (cluster.she or cluster.he) or called_it > cluster.she + cluster.he:
+            known = {m.name.known_as for m in names if m.name and not m.personal}
+            if "organization" in known or any(map(_is_acting_country, mentions)):
+                return "organization"
+            if known - {""}:
+                return "other"
+            # What is no personal name, or is called "it", is no single person.
+            if called_it or (names and not any(m.personal or m.plural for m in mentions) and all(m.head.ent for m in names)):
+                person, organization = 0.0, person + organization
+        if thing > person + organization:
+            return "other"
+        if any(m.form == "NOUN" and m.key in COLLECTIVES for m in telling) and not (cluster.aliases or cluster.she or cluster.he):
+            return "group"
+        if organization > person:
+            return "organization"
+        return "group" if 2 * sum(m.plural for m in telling) > len(telling) else "person"
+
+    def _vote(self, mention: Mention) -> tuple[float, ...]:
+        if mention.family in ("I", "we", "you", "she", "he") or mention.noun is PERSON_NOUN:
+            return _PERSON
+        if mention.members:
+            return tuple(sum(votes) / len(votes) for votes in zip(*map(self._vote, mention.members), strict=True))
+        return self._votes.get(mention, _THING)
+
+
+def _is_acting_country(mention: Mention) -> bool:
+    if not mention.acts or mention.personal:
+        return False
+    if mention.name:
+        known = mention.name.known_as
+        is_country = known == "country" or (mention.head.ent == "GPE" and known in ("", "place"))
+    else:
+        is_country = mention.key in _COUNTRY_NOUNS
+    return is_country and any(c.verb.lemma not in _INERT and (c.passive or c.verb is mention.head.head) for c in mention.acts)

@@ -1,0 +1,120 @@
+"""Link a document's mentions into clusters, from the surest evidence to the least sure."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+
+from spacy_power.entities.aliases import assign_aliases
+from spacy_power.entities.anaphors import NEAR, list_choices, resolve
+from spacy_power.entities.clusters import Cluster, Clusters
+from spacy_power.entities.kinds import Kind, Kinds
+from spacy_power.entities.mentions import Mention, Scene, find_mentions
+from spacy_power.entities.resolver import Judgement
+from spacy_power.entities.speakers import Turn, find_turns, link_participants
+from spacy_power.entities.syntax_links import is_predicate, link_by_syntax
+from spacy_power.entities.tags import Tag, find_tags
+from spacy_power.entities.words import SOLE_RELATIONS
+from spacy_power.frames.clauses import Clause
+from spacy_power.frames.tree import Tree
+
+
+@dataclass(frozen=True)
+class Links:
+    """The outcome for one document.
+
+    Attributes:
+        clusters: Every mention's cluster.
+        kinds: The kind of each cluster, in the order of their first mentions.
+        turns: The quotations, with their speakers.
+    """
+
+    clusters: Clusters
+    kinds: dict[Cluster, Kind]
+    turns: list[Turn]
+
+
+def prepare(tree: Tree, clauses: list[Clause], people_words: Container[str] = frozenset()) -> tuple[Scene, list[Tag]]:
+    """Find the mentions, the bearers of names and the speech tags, none of which needs the network."""
+    scene = find_mentions(tree, clauses, people_words)
+    assign_aliases(scene)
+    return scene, find_tags(scene)
+
+
+def link(
+    scene: Scene, tags: list[Tag], judgement: Judgement, given: Iterable[list[Mention]] = (), *, pronouns: bool = True
+) -> Links:
+    """Cluster the mentions.
+
+    Args:
+        scene: The document.
+        tags: Its speech tags.
+        judgement: The network's view of it.
+        given: Clusters from another component. They stay whole and apart.
+        pronouns: False links no pronoun to a name or noun, and nouns only by grammar and wording.
+    """
+    clusters = Clusters(scene.mentions)
+    settled = _impose(given, clusters)
+    settled |= link_by_syntax(scene, clusters, pronouns=pronouns)
+    clusters.join_all((m.family, m) for m in scene.mentions if m.family in ("I", "we", "you") and m.head.quote < 0)
+    choices = list_choices(judgement, clusters, settled) if pronouns else []
+    # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.
+    for choice in choices:
+        if choice.anaphor.head.quote < 0:
+            resolve(scene, choice, clusters)
+    if not pronouns:
+        clusters.join_all(_wordings(scene, (m for m in scene.mentions if m.family not in ("I", "we", "you"))))
+
+    kinds = Kinds(judgement)
+    people = {cluster for cluster in clusters if kinds.of(cluster) == "person"} if tags else set()
+    turns = find_turns(scene, tags, clusters, people)
+    link_participants(scene, turns, clusters, people if pronouns else None)
+    present = {number: turn.present for turn in turns for number in turn.quotes}
+    for choice in choices:
+        if choice.anaphor.head.quote >= 0:
+            resolve(scene, choice, clusters, present[choice.anaphor.head.quote])
+    clusters.join_all(_belongings(scene, clusters))
+    clusters.join_all(_wordings(scene, (m for m in scene.mentions if m.plural or not m.may_be_someone), only="NOUN"))
+    clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in scene.mentions if m.members)
+    return Links(clusters, {cluster: kinds.of(cluster) for cluster in clusters}, turns)
+
+
+def _impose(given: Iterable[list[Mention]], clusters: Clusters) -> set[Mention]:
+    placed: set[Mention] = set()
+    for group in given:
+        fresh = [mention for mention in group if mention not in placed]
+        placed.update(fresh)
+        for mention in fresh:
+            clusters.join(fresh[0], mention, force=True)
+            clusters[mention].fixed = True
+    return placed
+
+
+def _belongings(scene: Scene, clusters: Clusters) -> Iterator[tuple[object, Mention]]:
+    """Key nouns by their owner, so that "her doctor" and "Helen's doctor" are one while they stay close."""
+    last_seen: dict[object, Mention] = {}
+    runs: Counter[object] = Counter()
+    for mention in scene.mentions:
+        if (owner := scene.owner_of(mention)) and not is_predicate(mention):
+            modifiers = tuple(c.lower for c in mention.head.children if c.dep in ("amod", "compound") and c.lower not in ("dear", "own", "poor"))
+            key = clusters[owner], mention.key, mention.plural, modifiers
+            previous = last_seen.get(key, mention)
+            far = mention.head.sentence - previous.head.sentence > NEAR
+            # One wrong link to a name must not spread through a book.
+            if far and (clusters[mention].aliases or clusters[previous].aliases or not (mention.plural or mention.key in SOLE_RELATIONS)):
+                runs[key] += 1
+            last_seen[key] = mention
+            yield (key, runs[key]), mention
+
+
+def _wordings(scene: Scene, mentions: Iterable[Mention], only: str | None = None) -> Iterator[tuple[object, Mention]]:
+    """Key pronouns by family, and nouns without an owner, a count or a qualifying phrase by their words."""
+    for mention in mentions:
+        if mention.family and only is None:
+            yield mention.family, mention
+        elif mention.form == "NOUN" and not is_predicate(mention):
+            head = mention.head
+            if not head.child("poss", "nummod", "prep", "relcl", "acl", "appos") and head.dep != "appos":
+                words = scene.tree.words[mention.first.i : head.i + 1]
+                yield tuple(word.lower for word in words if word.lower not in ("the", "a", "an")), mention

@@ -1,0 +1,133 @@
+"""A network with its vocabulary and encoder: what turns a scene into probabilities, and how it is stored."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import srsly
+from scipy.special import softmax
+from thinc.api import Model
+
+from spacy_power.entities.mentions import Scene
+from spacy_power.entities.network import Floats, Problem, Scores, build_network, count_features
+from spacy_power.entities.pairs import Pairs, find_pairs
+from spacy_power.entities.tables import BUNDLED
+from spacy_power.entities.tags import Tag
+from spacy_power.entities.traits import describe_mentions
+from spacy_power.errors import PowerError
+
+if TYPE_CHECKING:
+    from spacy_power.entities.encoder import Encoder
+
+# The features of traits.py and pairs.py are part of the format: a change to their meaning needs a new number.
+FORMAT = 1
+BUNDLED_RESOLVERS = ("fast", "transformer")
+WEIGHTS_FILE = "resolver.msgpack"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The network's probabilities, shaped like `Scores`, and the pairs that they are for."""
+
+    pairs: Pairs
+    kinds: Floats
+    links: Floats
+
+
+class Resolver:
+    """Judges what each mention is, and which earlier mention it refers to.
+
+    Args:
+        model: A network from `build_network`, trained or not.
+        encoder: A local folder to read the network's encoder from, instead of the hub.
+    """
+
+    def __init__(self, model: Model[Problem, Scores], encoder: str | None = None) -> None:
+        self.model = model
+        self.encoder_folder = encoder
+
+    @classmethod
+    def load(cls, name: str, encoder: str | None = None) -> Resolver:
+        """Read "fast", "transformer", or the folder of a trained pipeline or of its `power_coref`."""
+        folder = Path(name).expanduser()
+        bundled = [BUNDLED / f"{name}.msgpack"] if name in BUNDLED_RESOLVERS else []
+        for path in (*bundled, folder / WEIGHTS_FILE, folder / "power_coref" / WEIGHTS_FILE):
+            if path.is_file():
+                return cls.from_bytes(path.read_bytes(), encoder)
+        raise PowerError(f"There is no resolver {name!r}. Use 'fast', 'transformer' or a trained pipeline's folder.")
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.model.attrs["vocabulary"])}
+
+    @cached_property
+    def encoder(self) -> Encoder | None:
+        """The transformer, loaded on first use, if the network has one."""
+        if self.model.attrs["encoder"] is None:
+            return None
+        from spacy_power.entities.encoder import Encoder
+
+        return Encoder(self.model.attrs["encoder"], self.model.attrs["revision"], self.encoder_folder)
+
+    def learn_vocabulary(self, scenes: Iterable[tuple[Scene, list[Tag]]], fewest: int) -> None:
+        """Keep the features that occur in at least `fewest` of these documents."""
+        counts: Counter[str] = Counter()
+        for scene, tags in scenes:
+            counts.update({name for row in describe_mentions(scene, find_pairs(scene, tags).mentions) for name in row})
+        self.model.attrs["vocabulary"] = sorted(name for name, count in counts.items() if count >= fewest)
+        vars(self).pop("_vocabulary", None)
+
+    def pose(self, scene: Scene, tags: list[Tag]) -> Problem:
+        """Turn a document into the network's input."""
+        pairs = find_pairs(scene, tags)
+        traits = count_features(describe_mentions(scene, pairs.mentions), self._vocabulary)
+        return Problem(pairs, traits, *(self.encoder.read(scene, pairs) if self.encoder else ()))
+
+    def judge(self, problem: Problem) -> Judgement:
+        """Run the network."""
+        if not problem.pairs.mentions:
+            return Judgement(problem.pairs, np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32))
+        scores = self.model.predict(problem)
+        return Judgement(problem.pairs, softmax(scores.kinds, axis=1), softmax(scores.links, axis=1))
+
+    def describe(self) -> dict[str, Any]:
+        """Return what identifies the weights and the encoder."""
+        attrs = self.model.attrs
+        checksum = sha256(self.to_bytes()).hexdigest()[:16]
+        return {"checksum": checksum, "encoder": attrs["encoder"], "revision": attrs["revision"]}
+
+    def to_bytes(self) -> bytes:
+        """Serialize the network in half precision, without the encoder, which it never changes."""
+        weights = [
+            {name: node.get_param(name).astype("<f2") for name in node.param_names if node.has_param(name)}
+            for node in self.model.walk()
+        ]
+        return srsly.msgpack_dumps({
+            "format": FORMAT,
+            "settings": {name: self.model.attrs[name] for name in ("width", "encoder", "revision")},
+            "vocabulary": self.model.attrs["vocabulary"],
+            "weights": [{name: (array.shape, array.tobytes()) for name, array in node.items()} for node in weights],
+        })  # fmt: skip
+
+    @classmethod
+    def from_bytes(cls, data: bytes, encoder: str | None = None) -> Resolver:
+        """Read what `to_bytes` wrote."""
+        stored = srsly.msgpack_loads(data)
+        if stored["format"] != FORMAT:
+            raise PowerError(f"The saved resolver has format {stored['format']!r}, not {FORMAT}. Upgrade spacy_power.")
+        model = build_network(**stored["settings"])
+        model.attrs["vocabulary"] = stored["vocabulary"]
+        for node, weights in zip(model.walk(), stored["weights"], strict=True):
+            for name, (shape, raw) in weights.items():
+                node.set_param(name, np.frombuffer(raw, "<f2").reshape(shape).astype(np.float32))
+        return cls(model, encoder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Resolver.from_bytes, (self.to_bytes(), self.encoder_folder)

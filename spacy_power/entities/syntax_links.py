@@ -1,0 +1,60 @@
+"""Links that the grammar settles: appositions, "X is Y", reflexives and repeated names."""
+
+from __future__ import annotations
+
+from spacy_power.entities.clusters import Clusters
+from spacy_power.entities.mentions import Mention, Scene
+from spacy_power.frames.phrases import is_listed
+from spacy_power.frames.subjects import subject_of
+from spacy_power.frames.words import REFLEXIVES
+
+_NAMING_VERBS = ("name", "call", "elect", "appoint")
+
+
+def link_by_syntax(scene: Scene, clusters: Clusters, *, pronouns: bool = True) -> set[Mention]:
+    """Join what the grammar joins, and return the mentions that need no antecedent after that."""
+    clusters.join_all((mention.alias, mention) for mention in scene.mentions if mention.name)
+    settled = set()
+    for mention in scene.mentions:
+        other = None if mention.members else _restated(scene, mention)
+        if other and not pronouns and (mention.family or other.family):
+            continue
+        if other and _agree(mention, other) and clusters.can_join(mention, other):
+            clusters.join(mention, other)
+            settled.add(mention)
+    return settled
+
+
+def is_predicate(mention: Mention) -> bool:
+    """Whether a mention only says what something is: "a doctor" in "she is a doctor"."""
+    head = mention.head
+    return head.dep in ("attr", "oprd") or (head.dep == "conj" and head.head.dep == "attr")
+
+
+def _restated(scene: Scene, mention: Mention) -> Mention | None:
+    head = mention.head
+    parent = head.head
+    if head.lower in REFLEXIVES:
+        # The third person is left to the network, which copes better with a wrong parse.
+        return scene.at.get(parent) if head.dep == "appos" else None
+    if mention.form == "PRONOUN":
+        return None
+    if head.dep == "appos":
+        return None if is_listed(head) or parent.child("conj") else scene.at.get(parent)
+    if head.dep == "conj" and mention.form == "NOUN" and parent.dep in ("attr", "appos") and not mention.plural:
+        # "Helen, a painter and poet" describes one person; "Helen, her son and a nurse" does not.
+        return scene.at.get(parent) if parent.dep == "attr" or not head.child("det", "poss") else None
+    equates = head.dep == "attr" and parent.lemma in ("be", "become", "remain")
+    if (equates or (head.dep == "oprd" and parent.lemma in _NAMING_VERBS)) and not parent.child("neg", "expl"):
+        subject = parent.child("dobj") or subject_of(scene.tree, parent)
+        return scene.at.get(subject) if subject and not subject.child("conj") else None
+    return None
+
+
+def _agree(a: Mention, b: Mention) -> bool:
+    if a is b or a.plural != b.plural or "it" in (a.family, b.family) or (a.gender and b.gender and a.gender != b.gender):
+        return False
+    # "She is a marvel" makes no marvel of her, and "Paris, Texas" is no restatement.
+    if any(m.personal or m.family for m in (a, b)):
+        return all(m.form != "NOUN" or m.noun.person or m.noun.category == "unknown" or (m.noun.group and not (a.family or b.family)) for m in (a, b))
+    return a.may_be_someone == b.may_be_someone or "NAME" in (a.form, b.form)

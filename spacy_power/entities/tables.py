@@ -1,0 +1,61 @@
+"""The bundled tables of nouns and names, which `spacy project run coref-tables` compiles."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import srsly
+
+BUNDLED = Path(__file__).parent / "bundled"
+NOUNS_FILE = "nouns.json.gz"
+NAMES_FILE = "given_names.json.gz"
+GAZETTEER_FILE = "gazetteer.json.gz"
+
+
+class Noun(NamedTuple):
+    """What WordNet says of a noun.
+
+    Attributes:
+        person: Share of its uses that mean a person, in fifths, rounded up.
+        group: The same for groups of people and organisations.
+        category: The class of its commonest sense, such as "artifact".
+    """
+
+    person: int
+    group: int
+    category: str
+
+
+UNKNOWN_NOUN = Noun(0, 0, "unknown")
+
+
+@cache
+def nouns() -> dict[str, Noun]:
+    """Return WordNet's one-word nouns by lemma."""
+    table: dict[str, Noun] = {}
+    for *fields, lemmas in _read(NOUNS_FILE):
+        table.update(dict.fromkeys(lemmas.split(), Noun(*fields)))
+    return table
+
+
+@cache
+def given_names() -> dict[str, str]:
+    """Return lower-cased given names, each with "f" or "m" if nine bearers in ten had that sex, else "".
+
+    It is only a hint for pronoun agreement, and is never reported as anyone's gender.
+    """
+    return {name: hint for hint, names in _read(NAMES_FILE) for name in names.split()}
+
+
+@cache
+def gazetteer() -> dict[str, str]:
+    """Return WordNet's names that first of all mean a "country", "place", "organization" or "time".
+
+    They are in lower case, with "_" between words.
+    """
+    return {name: kind for kind, names in _read(GAZETTEER_FILE) for name in names.split()}
+
+
+def _read(name: str) -> list[list]:
+    return srsly.json_loads(gzip.decompress((BUNDLED / name).read_bytes()))

@@ -1,0 +1,117 @@
+"""The `entity_power` component: group mentions into entities and credit them with frames."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import Any, Self, get_args
+
+import srsly
+from spacy.tokens import Doc
+
+from spacy_power.connotation.scorer import Scorer
+from spacy_power.entities.clusters import Cluster
+from spacy_power.entities.kinds import Kind
+from spacy_power.entities.linking import Links, link, prepare
+from spacy_power.entities.mentions import Mention, Scene
+from spacy_power.entities.naming import Namer
+from spacy_power.entities.resolver import Resolver
+from spacy_power.errors import PowerError
+from spacy_power.frames.clauses import find_clauses
+from spacy_power.frames.tree import read_tree
+from spacy_power.pipeline import extensions, records
+from spacy_power.pipeline.connotation import PowerConnotation
+from spacy_power.pipeline.span_clusters import cluster_keys, match_mentions
+from spacy_power.pipeline.stored import StoredInOneFile
+
+
+class EntityPower(StoredInOneFile):
+    """Sets `doc._.entity_power`.
+
+    Args:
+        coref: "fast", "transformer", or "none" to link names alone.
+        clusters_prefix: Clusters in `doc.spans["<prefix>_N"]` win over our own.
+        kinds: The kinds of entity to keep.
+        people_words: More nouns that count as people.
+        encoder: A local folder to read the transformer from, instead of the hub.
+
+    Attributes:
+        connotation: Scores the frames where no `power_connotation` has.
+    """
+
+    file_name = "entity_power.msgpack"
+
+    def __init__(
+        self, *, coref: str, clusters_prefix: str, kinds: Collection[str], people_words: Iterable[str], encoder: str | None
+    ) -> None:
+        if not kinds or not set(kinds) <= set(get_args(Kind)):
+            raise PowerError(f"kinds is {list(kinds)}. Choose one or more of {', '.join(get_args(Kind))}.")
+        self.coref = coref
+        self.clusters_prefix = clusters_prefix
+        self.kinds = frozenset(kinds)
+        self.people_words = frozenset(word.lower() for word in people_words)
+        self.encoder = encoder
+        self.connotation = PowerConnotation(Scorer())
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        """Read on first use. Without coreference it still tells people from things."""
+        return Resolver.load("fast" if self.coref == "none" else self.coref, self.encoder)
+
+    def __call__(self, doc: Doc) -> Doc:
+        """Find and store a Doc's entities."""
+        tree = read_tree(doc)
+        clauses = find_clauses(tree) if records.has(doc, records.FRAME) else self.connotation.annotate(doc, tree)
+        scene, tags = prepare(tree, clauses, self.people_words)
+        given = match_mentions(scene, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
+        judgement = self.resolver.judge(self.resolver.pose(scene, tags))
+        self._store(doc, scene, link(scene, tags, judgement, given, pronouns=self.coref != "none"))
+        return doc
+
+    def _store(self, doc: Doc, scene: Scene, links: Links) -> None:
+        # "Helen and Thomas" is an entity only through the "they" that stands for it.
+        kept: dict[Cluster, list[Mention]] = {
+            cluster: mentions
+            for cluster, kind in links.kinds.items()
+            if kind in self.kinds and (mentions := [mention for mention in cluster.mentions if not mention.members])
+        }
+        anchors = {cluster: min(mention.head.start for mention in mentions) for cluster, mentions in kept.items()}
+        namer = Namer(scene, links)
+        records.clear(doc, records.MENTION, records.SPEAKER)
+        for cluster, mentions in kept.items():
+            label = namer.label(cluster)._asdict()
+            parts = next((mention.members for mention in cluster.mentions if mention.members), ())
+            members = dict.fromkeys(links.clusters[part] for part in parts)
+            for mention in mentions:
+                start = mention.first.start
+                place = {
+                    "form": mention.form,
+                    "head": mention.head.start - start,
+                    "anchor": anchors[cluster] - start,
+                    "members": [anchors[member] - start for member in members if member in kept and member is not cluster],
+                }
+                records.write(doc, records.MENTION, start, mention.last.end, label | place)
+        speakers = {n: anchors.get(links.clusters[turn.speaker]) for turn in links.turns if turn.speaker for n in turn.quotes}
+        for verb in scene.clause_of:
+            if (anchor := speakers.get(verb.quote)) is not None:
+                records.write(doc, records.SPEAKER, verb.start, verb.end, {"anchor": anchor - verb.start})
+        extensions.forget()
+
+    def describe(self) -> dict[str, Any]:
+        """Return the settings and the resolver's version, as JSON-ready data."""
+        return {
+            "coref": self.coref,
+            "clusters_prefix": self.clusters_prefix,
+            "kinds": sorted(self.kinds),
+            "people_words": sorted(self.people_words),
+            "resolver": self.resolver.describe(),
+        }
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps({"connotation": self.connotation.to_bytes(), "resolver": self.resolver.to_bytes()})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        stored = srsly.msgpack_loads(data)
+        self.connotation.from_bytes(stored["connotation"])
+        self.resolver = Resolver.from_bytes(stored["resolver"], self.encoder)
+        return self

@@ -1,0 +1,119 @@
+"""The spaCy factories. spaCy imports this module for every pipeline, so each imports its component when called."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from spacy.language import Language
+from spacy.util import registry
+from thinc.api import Model
+
+import spacy_power.pipeline.extensions  # noqa: F401
+from spacy_power.pipeline.loading import require_english
+
+if TYPE_CHECKING:
+    from spacy_power.pipeline.connotation import PowerConnotation
+    from spacy_power.pipeline.coref import PowerCoref
+    from spacy_power.pipeline.coref_corpus import CorefCorpus
+    from spacy_power.pipeline.entity_power import EntityPower
+
+_PARSE = ["token.dep", "token.head", "token.lemma", "token.pos", "token.tag"]
+
+
+@Language.factory(
+    "power_connotation",
+    requires=_PARSE,
+    assigns=["doc._.power_frames"],
+    default_config={
+        "head": None,
+        "mode": "table",
+        "lexicon": None,
+        "predict": True,
+        "require_theme": True,
+        "negated": "skip",
+        "encoder": None,
+    },
+)
+def make_power_connotation(
+    nlp: Language,
+    name: str,
+    head: str | None,
+    mode: Literal["table", "live", "context"],
+    lexicon: str | list[str] | None,
+    predict: bool,
+    require_theme: bool,
+    negated: Literal["skip", "score"],
+    encoder: str | None,
+) -> "PowerConnotation":
+    """Build the component that finds frames and scores them."""
+    from spacy_power.connotation.scorer import Scorer
+    from spacy_power.pipeline.connotation import PowerConnotation
+
+    require_english(nlp)
+    scorer = Scorer(head=head, mode=mode, lexicon=lexicon, predict=predict, encoder=encoder)
+    return PowerConnotation(scorer, require_theme=require_theme, negated=negated)
+
+
+@Language.factory(
+    "entity_power",
+    requires=[*_PARSE, "doc.ents"],
+    assigns=["doc._.entity_power", "doc._.power_frames"],
+    default_config={
+        "coref": "fast",
+        "clusters_prefix": "coref_clusters",
+        "kinds": ["person", "group", "organization"],
+        "people_words": [],
+        "encoder": None,
+    },
+)
+def make_entity_power(
+    nlp: Language,
+    name: str,
+    coref: Literal["fast", "transformer", "none"],
+    clusters_prefix: str,
+    kinds: list[str],
+    people_words: list[str],
+    encoder: str | None,
+) -> "EntityPower":
+    """Build the component that finds entities and credits them with frames."""
+    from spacy_power.pipeline.entity_power import EntityPower
+
+    require_english(nlp)
+    return EntityPower(coref=coref, clusters_prefix=clusters_prefix, kinds=kinds, people_words=people_words, encoder=encoder)
+
+
+@Language.factory(
+    "power_coref",
+    requires=[*_PARSE, "doc.ents"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy_power.Resolver.v1"},
+        "weights": "fast",
+        "clusters_prefix": "coref_clusters",
+        "encoder": None,
+    },
+    default_score_weights={"coref_link_acc": 0.7, "coref_kind_acc": 0.3},
+)
+def make_power_coref(
+    nlp: Language, name: str, model: Model, weights: str | None, clusters_prefix: str, encoder: str | None
+) -> "PowerCoref":
+    """Build the trainable resolver."""
+    from spacy_power.pipeline.coref import PowerCoref
+
+    require_english(nlp)
+    return PowerCoref(nlp, model, name, weights=weights, clusters_prefix=clusters_prefix, encoder=encoder)
+
+
+@registry.architectures("spacy_power.Resolver.v1")
+def build_resolver(width: int = 64, encoder: str | None = None, revision: str | None = None) -> Model:
+    """Build the resolver's network; see `build_network`."""
+    from spacy_power.entities.network import build_network
+
+    return build_network(width, encoder, revision)
+
+
+@registry.readers("spacy_power.CorefCorpus.v1")
+def make_coref_corpus(path: Path | None, parser: str = "en_core_web_sm") -> "CorefCorpus":
+    """Build the reader of the resolver's training data."""
+    from spacy_power.pipeline.coref_corpus import CorefCorpus
+
+    return CorefCorpus(None if path is None else Path(path), parser)

@@ -1,0 +1,1 @@
+"""Build the resolver's tables and corpus, train it and bundle it."""

@@ -1,0 +1,1 @@
+"""Measure the pipeline against gold data, through its public interface alone."""
