@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from spacy_power.errors import PowerError
-from spacy_power.study.columns import DEFAULT_DIMENSIONS, column_names, require
-
-if TYPE_CHECKING:
-    from spacy_power.study.facts import Facts
+from spacy_power.study.columns import column_names, require
+from spacy_power.study.facts import Facts
 
 By = str | Sequence[str] | None
 
@@ -54,12 +51,15 @@ def label(value: object) -> str:
     return MISSING if pd.isna(value) else str(value).removesuffix(" 00:00:00")
 
 
-def check(by: By, metadata: Iterable[str], dimensions: Iterable[str] = DEFAULT_DIMENSIONS) -> list[tuple[str, str]]:
+def _parts(facts: Facts, by: By) -> list[tuple[str, str]]:
     """Return the column and the period, if any, of each name in `by`, or raise if one is unknown."""
-    known = column_names(metadata, dimensions)
+    stored = facts.ledger.stored
+    known = column_names(stored.metadata, facts.dimensions)
     parts = []
     for name in dict.fromkeys([by] if isinstance(by, str) else by or []):
         column, _, period = (name, "", "") if name in known else str(name).partition(":")
+        # Whoever has a column "source" or "speaker" means that one, although the results have their own.
+        column = stored.manifest["renamed"].get(column, column)
         parts.append((require(column, known, "column"), period and require(period, _PERIODS, "period")))
     return parts
 
@@ -67,7 +67,7 @@ def check(by: By, metadata: Iterable[str], dimensions: Iterable[str] = DEFAULT_D
 def split(facts: Facts, by: By) -> Breakdown:
     """Put each of a study's events in its cell."""
     documents, docs = facts.ledger.documents, facts.events["doc"].to_numpy()
-    parts = check(by, facts.ledger.stored.metadata, facts.dimensions)
+    parts = _parts(facts, by)
     if not parts:
         return Breakdown(pd.DataFrame(index=[0]), np.zeros(len(docs), int), np.zeros(len(documents), int))
     whole_documents = all(column in documents for column, _ in parts)

@@ -7,7 +7,6 @@ from typing import Any
 from spacy_power.errors import PowerError
 from spacy_power.study.schema import EVENTS, score_columns
 
-DEFAULT_DIMENSIONS = ("power", "agency")
 OF_DOCUMENTS = ("doc_id", "n_tokens", "n_sentences")
 OF_FIGURES = ("pronouns", "named_by", "narrator")
 

@@ -12,7 +12,7 @@ from spacy_power.errors import PowerError
 from spacy_power.study import methods
 from spacy_power.study.breakdown import By
 from spacy_power.study.facts import Facts
-from spacy_power.study.findings import Findings
+from spacy_power.study.findings import Findings, per_dimension
 from spacy_power.study.report.page import SIGNATURE, render
 from spacy_power.study.spreadsheets import write_csv
 from spacy_power.study.stats.method import Method
@@ -20,8 +20,9 @@ from spacy_power.study.store import read_manifest
 from spacy_power.study.tables import evidence, pairs, records
 
 FILES = (
-    *("report.html", "events.csv", "entities.csv", "pairs.csv", "methods.md", "references.bib"),
-    *("group_scores.csv", "wordings.csv", "comparisons.csv", "scores_by.csv", "comparisons_by.csv"),
+    *("report.html", "events.csv", "entities.csv", "pairs.csv", "verb_counts.csv", "coverage.csv"),
+    *("group_scores.csv", "wordings.csv", "comparisons.csv"),
+    *("scores_by.csv", "comparisons_by.csv", "comparisons_within.csv", "methods.md", "references.bib"),
 )
 
 
@@ -71,11 +72,17 @@ def _tables(findings: Findings) -> Iterator[tuple[str, pd.DataFrame]]:
     entities, groups, broken_down = findings.entities, findings.groups, findings.broken_down
     yield "entities.csv", entities.spell_out(entities.scores.assign(entity_id=entities.scores["subject"]))
     yield "pairs.csv", entities.spell_out(entities.subjects.name(pairs.pair_table(entities, "power"), "other", "other"))
-    if groups:
-        yield "group_scores.csv", groups.spell_out(groups.scores)
-        yield "wordings.csv", groups.subjects.name(evidence.wording_table(groups))
+    main = groups or entities
+    yield "verb_counts.csv", per_dimension(lambda name: main.spell_out(evidence.verb_table(main, name)))
+    yield "coverage.csv", per_dimension(lambda name: main.spell_out(evidence.coverage_table(main, name)))
     if broken_down:
         yield "scores_by.csv", broken_down.spell_out(broken_down.scores)
-    for file, selection in [("comparisons.csv", groups), ("comparisons_by.csv", groups and broken_down)]:
-        if selection and selection.comparisons is not None and len(selection.comparisons):
-            yield file, selection.comparisons
+    if not groups:
+        return
+    yield "group_scores.csv", groups.spell_out(groups.scores)
+    yield "wordings.csv", groups.subjects.name(evidence.wording_table(groups))
+    tests = {"comparisons.csv": groups.between_subjects}
+    if broken_down:
+        tests["comparisons_by.csv"] = broken_down.between_cells
+        tests["comparisons_within.csv"] = broken_down.between_subjects
+    yield from ((file, table) for file, table in tests.items() if table is not None and len(table))

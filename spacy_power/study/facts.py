@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from spacy_power.errors import PowerError
 from spacy_power.study import where
-from spacy_power.study.columns import OF_FIGURES, column_names, require
+from spacy_power.study.columns import OF_FIGURES, VOCABULARY, column_names, require
 from spacy_power.study.groups.matching import find_members
 from spacy_power.study.ledger import Ledger
 from spacy_power.study.view import View
@@ -45,6 +46,8 @@ class Facts:
         for text in view.filters:
             where.check(text, ledger.stored.metadata, self.dimensions)
             for condition in where.parse(text):
+                for name, value in where.sought(condition):
+                    self._check_value(name, value)
                 if where.columns_in(condition) <= set(ledger.documents):
                     self.kept &= where.holds(condition, ledger.documents.__getitem__).to_numpy()
                 else:
@@ -52,6 +55,17 @@ class Facts:
                     passes &= where.holds(condition, self._lookup).to_numpy()
         if view.filters:
             self.events = self.events[passes & self.kept[self.events["doc"]]]
+
+    def _check_value(self, name: str, value: str) -> None:
+        """Refuse a value that would silently match nothing, although the user's metadata has what was meant."""
+        documents, stored = self.ledger.documents, self.ledger.stored
+        own = stored.manifest["renamed"].get(name)
+        if own and value not in VOCABULARY.get(name, ()) and documents[own].isin([value]).any():
+            raise PowerError(f"In a filter, {name} is a column of the results. Yours is called {own}.")
+        if stored.metadata.get(name) == "text":
+            known = documents[name].dropna().unique().tolist()
+            if alike := [each for each in known if each.casefold().strip() == value.casefold().strip()]:
+                require(value, alike, name)
 
     def dimension(self, name: str) -> str:
         """Return the name if events are scored on it, or raise."""
@@ -94,7 +108,7 @@ class Facts:
         stored = self.ledger.stored
         absent = {f"confidence_{name}" for name in self.dimensions if name not in stored.dimensions}
         events = events.sort_values("row", kind="stable")
-        for part in self.ledger.batches("events", ["frame_id", *(name for name in columns if name not in absent)]):
+        for part in stored.parts("events", ["frame_id", *(name for name in columns if name not in absent)]):
             start, stop = np.searchsorted(events["row"], [part.index.start, part.index.stop])
             chunk = events.iloc[start:stop]
             found = part.take(chunk["row"].to_numpy() - part.index.start).set_axis(chunk.index).reindex(columns=columns)

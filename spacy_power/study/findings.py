@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import pandas as pd
@@ -13,8 +14,6 @@ from spacy_power.study.selection import Selection
 from spacy_power.study.stats.comparisons import comparison_table, contrasts
 from spacy_power.study.tables.scores import score_table
 
-COMPARED = ("power", "agency")
-
 
 class Scored(Selection):
     """A selection with its scores and comparisons."""
@@ -25,15 +24,27 @@ class Scored(Selection):
         return score_table(self)
 
     @cached_property
-    def comparisons(self) -> pd.DataFrame | None:
-        """The subjects against each other or, if they are broken down, each one's cells; None if there are too many."""
+    def between_subjects(self) -> pd.DataFrame | None:
+        """The subjects against each other, within each cell; None if that makes too many tests."""
+        return self._compare(across_cells=False)
+
+    @cached_property
+    def between_cells(self) -> pd.DataFrame | None:
+        """Each subject's cells against each other; None if that makes too many tests."""
+        return self._compare(across_cells=True)
+
+    def _compare(self, across_cells: bool) -> pd.DataFrame | None:
         try:
-            pairs = contrasts(self, within=not self.breakdown.levels.columns.empty)
+            pairs = contrasts(self, across_cells)
         except PowerError:
             return None
-        tables = [comparison_table(self, dimension, pairs).assign(dimension=dimension) for dimension in COMPARED]
-        table = pd.concat(tables, ignore_index=True)
-        return table[["dimension", *table.columns.drop("dimension")]]
+        return per_dimension(lambda dimension: comparison_table(self, dimension, pairs))
+
+
+def per_dimension(build: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
+    """Stack a table for power and one for agency, with the column `dimension` first."""
+    tables = {name: build(name).rename(columns={"dimension": "by_dimension"}) for name in ("power", "agency")}
+    return pd.concat(tables, names=["dimension"]).reset_index(level=0).reset_index(drop=True)
 
 
 class Findings:

@@ -44,14 +44,18 @@ def identify(figures: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series) -> 
         ids = doc_ids.to_numpy()[figures["doc"][stays]]
         name.loc[stays] = [f"{each} [{doc_id}]" for each, doc_id in zip(name[stays], ids, strict=True)]
 
-    keys = name.map({each: _key(each) for each in name[~stays].unique()}).where(~stays, name)
+    # Cook is not the cook, and the U.S. is not "us". One wording has one key, so that names stay unique.
+    is_person = pd.Series(figures.index.isin(people.index), figures.index).groupby(name).mean() >= 0.5
+    local = set(name[stays])
+    keys = name.map({each: f"[{each}" if each in local else _key(each, person) for each, person in is_person.items()})
     entity_ids = pd.factorize(keys)[0]
     entities = pd.DataFrame({"entity": _commonest(name, entity_ids), "kind": _commonest(figures["kind"], entity_ids)})
     return entity_ids, entities.astype(str)
 
 
-def _key(name: str) -> str:
-    return re.sub(r"^the |\.", "", name.casefold()).replace("’", "'")
+def _key(name: str, is_person: bool) -> str:
+    key = re.sub(r"^the |\.", "", name.casefold()).replace("’", "'")
+    return f"@{key}" if is_person and key not in TITLES else key
 
 
 def _commonest(values: pd.Series, ids: np.ndarray) -> pd.Series:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ from spacy_power.study.schema import TableName
 from spacy_power.study.store import Stored
 
 PASSAGE_TOKENS = 500
-_PARTS_AT_ONCE = 12
 
 _FIGURE = ["local_name", "kind", "pronouns", "named_by", "narrator"]
 _MENTION = ["wording", "head", "form", "start_char"]
@@ -59,21 +57,12 @@ class Ledger:
         """Return the names of the figures' entities."""
         return self.entities["entity"].take(self.figures["entity_id"].to_numpy()[figures]).to_numpy(dtype=object)
 
-    def batches(self, table: TableName, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        """Read a stored table a few parts at a time, since pandas takes as long over a small part as over a dozen."""
-        sources, start = self.stored.sources, 0
-        for at in range(0, len(sources), _PARTS_AT_ONCE):
-            batch = replace(self.stored, sources=sources[at : at + _PARTS_AT_ONCE]).table(table, columns)
-            batch.index = pd.RangeIndex(start, start + len(batch))
-            start += len(batch)
-            yield batch
-
     def _find(self, keys: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.figures["key"], keys)
 
     def _read(self, table: TableName, columns: Sequence[str], distinct: bool = False) -> pd.DataFrame:
         parts = []
-        for part in self.batches(table, ["doc_id", "local_id", *columns]):
+        for part in self.stored.parts(table, ["doc_id", "local_id", *columns]):
             part["doc"] = self._doc_ids.get_indexer(part.pop("doc_id"))
             part["key"] = _key(part["doc"], part.pop("local_id"))
             parts.append(part.drop_duplicates("key") if distinct else part)

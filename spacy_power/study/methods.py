@@ -1,89 +1,19 @@
-"""A methods paragraph and its references, written from a study's manifest."""
+"""A methods paragraph, written from a study's manifest."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy_power.study import settings
 from spacy_power.study.facts import Facts
 from spacy_power.study.groups import Group
 from spacy_power.study.ledger import PASSAGE_TOKENS
+from spacy_power.study.phrasing import counted
+from spacy_power.study.references import PROBING, RIVETER, SAP, SPACY, Reference, cite_lexicon, cited_in
 from spacy_power.study.stats.estimates import MIN_EVENTS, MIN_UNITS
-from spacy_power.study.stats.method import Method, counted
+from spacy_power.study.stats.method import Method
 
-
-class Reference(NamedTuple):
-    """A work to cite, with its BibTeX fields."""
-
-    key: str
-    kind: str
-    cited_as: str
-    fields: Mapping[str, str]
-
-    def bibtex(self) -> str:
-        """Write the entry."""
-        fields = {**self.fields, "title": "{" + self.fields["title"] + "}"}
-        lines = [f"  {name} = {{{value.replace('_', chr(92) + '_')}}}," for name, value in fields.items()]
-        return "\n".join([f"@{self.kind}{{{self.key},", *lines, "}\n"])
-
-    def plain(self) -> str:
-        """Write the entry for people."""
-        fields = self.fields
-        authors = fields["author"].strip("{}").replace(" and ", ", ")
-        parts = [authors, fields.get("year"), fields["title"], fields.get("booktitle") or fields.get("note")]
-        return ". ".join(filter(None, parts)) + "."
-
-
-def _paper(key: str, cited_as: str, author: str, title: str, booktitle: str) -> Reference:
-    year = cited_as[-4:]
-    return Reference(
-        key, "inproceedings", cited_as, {"author": author, "title": title, "booktitle": booktitle, "year": year}
-    )
-
-
-_SAP = _paper(
-    "sap2017connotation",
-    "Sap et al., 2017",
-    "Maarten Sap and Marcella Cindy Prasettio and Ari Holtzman and Hannah Rashkin and Yejin Choi",
-    "Connotation Frames of Power and Agency in Modern Films",
-    "Proceedings of the 2017 Conference on Empirical Methods in Natural Language Processing",
-)
-_RASHKIN = _paper(
-    "rashkin2016connotation",
-    "Rashkin et al., 2016",
-    "Hannah Rashkin and Sameer Singh and Yejin Choi",
-    "Connotation Frames: A Data-Driven Investigation",
-    "Proceedings of the 54th Annual Meeting of the Association for Computational Linguistics",
-)
-_PROBING = _paper(
-    "khanehzar2023probing",
-    "Khanehzar et al., 2023",
-    "Shima Khanehzar and Trevor Cohn and Gosia Mikolajczak and Lea Frermann",
-    "Probing Power by Prompting: Harnessing Pre-trained Language Models for Power Connotation Framing",
-    "Proceedings of the 17th Conference of the European Chapter of the Association for Computational Linguistics",
-)
-_RIVETER = _paper(
-    "antoniak2023riveter",
-    "Antoniak et al., 2023",
-    "Maria Antoniak and Anjalie Field and Jimin Mun and Melanie Walsh and Lauren F. Klein and Maarten Sap",
-    "Riveter: Measuring Power and Social Dynamics Between Entities",
-    "Proceedings of the 61st Annual Meeting of the Association for Computational Linguistics (System Demonstrations)",
-)
-_SPACY = Reference(
-    "honnibal2020spacy",
-    "misc",
-    "Honnibal et al., 2020",
-    {
-        "author": "Matthew Honnibal and Ines Montani and Sofie Van Landeghem and Adriane Boyd",
-        "title": "spaCy: Industrial-strength Natural Language Processing in Python",
-        "year": "2020",
-    },
-)
-_LEXICA = {
-    "sap": f"the lexicon of power and agency ({_SAP.cited_as})",
-    "rashkin": f"the lexicon of sentiment ({_RASHKIN.cited_as})",
-}
 _COREFERENCE = {
     "fast": "with the fast coreference model",
     "transformer": "with the transformer coreference model",
@@ -100,13 +30,7 @@ def paragraph(facts: Facts, method: Method) -> str:
 def references(facts: Facts) -> list[Reference]:
     """Return this package, and the works that the paragraph cites."""
     version = facts.ledger.stored.manifest["versions"].get("spacy_power", "unknown")
-    title = "spacy_power: Measuring the Power and Agency That a Text Gives Its People"
-    fields = {"author": "{The spacy_power developers}", "title": title, "note": f"Version {version}"}
-    text = paragraph(facts, Method())
-    if any("rashkin" in step for step in facts.view.rescoring.steps):
-        text += _RASHKIN.cited_as
-    works = [work for work in (_SPACY, _SAP, _RASHKIN, _PROBING, _RIVETER) if work.cited_as in text]
-    return [Reference("spacy_power", "misc", "spacy_power", fields), *works]
+    return cited_in(paragraph(facts, Method()), version)
 
 
 def _corpus(facts: Facts) -> Iterator[str]:
@@ -117,7 +41,7 @@ def _corpus(facts: Facts) -> Iterator[str]:
     if left := [f"{len(manifest[why]):,} {why}" for why in ("empty", "failed") if manifest[why]]:
         yield f"Documents that gave no result: {' and '.join(left)}."
     model = _versioned(parser.get("name") or "an unnamed pipeline", parser.get("version"))
-    yield f"Texts were parsed by {model} in {_versioned('spaCy', versions.get('spacy'))} ({_SPACY.cited_as})."
+    yield f"Texts were parsed by {model} in {_versioned('spaCy', versions.get('spacy'))} ({SPACY.cited_as})."
     linking = _COREFERENCE.get(manifest["components"].get("entity_power", {}).get("coref"))
     yield f"Mentions were linked into entities{f' {linking}' if linking else ''}, and names merged across documents."
 
@@ -126,10 +50,10 @@ def _scoring(manifest: Mapping[str, Any]) -> Iterator[str]:
     used, rules = settings.connotation(manifest), settings.frame_rules(manifest)
     yield (
         "Each entity was credited with the verbs of which it is the agent or the theme, and scored by their "
-        f"connotation frames ({_SAP.cited_as}; {_RIVETER.cited_as}): a verb gives power (+1) to one side and takes it "
+        f"connotation frames ({SAP.cited_as}; {RIVETER.cited_as}): a verb gives power (+1) to one side and takes it "
         "(-1) from the other, or leaves them equal (0), and gives its agent high (+1), neutral (0) or low (-1) agency."
     )
-    lexica = [_LEXICA.get(each["name"], f"{each['name']} (MD5 {each['checksum']})") for each in used.get("lexica", [])]
+    lexica = [cite_lexicon(each) for each in used.get("lexica", [])]
     if lexica:
         others = "" if used["predict"] else ", and other verbs left unscored"
         yield f"Verbs were labelled by {' and '.join(lexica)}{others}."
@@ -137,7 +61,7 @@ def _scoring(manifest: Mapping[str, Any]) -> Iterator[str]:
         where = "in its sentence" if used["mode"] == "context" else "out of context"
         yield (
             f"Each {'other ' if lexica else ''}verb was labelled {where} by a language model trained on rated verbs "
-            f"with prompts ({_PROBING.cited_as}; head {head['checksum'][:12]})."
+            f"with prompts ({PROBING.cited_as}; head {head['checksum'][:12]})."
         )
     theme = "only for verbs with a theme" if rules["require_theme"] else "for verbs with or without a theme"
     yield f"Power was scored {theme}, and negated verbs were {'scored' if rules['score_negated'] else 'left unscored'}."

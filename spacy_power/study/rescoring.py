@@ -17,6 +17,7 @@ from spacy_power.errors import PowerError
 from spacy_power.study import settings
 from spacy_power.study.columns import require
 from spacy_power.study.ledger import Ledger
+from spacy_power.study.references import cite_lexicon
 from spacy_power.study.schema import score_columns
 
 Location = str | PathLike[str]
@@ -51,10 +52,12 @@ class Rescoring:
         if clashes := set(scorer.dimensions) & set(ledger.documents):
             raise PowerError(f"The lexicon's dimension {min(clashes)!r} is also a metadata column. Rename it.")
         found = scorer.score_predicates(ledger.events["predicate"].unique())
-        names = " and ".join(each["name"] for each in scorer.describe()["lexica"])
+        names = " and ".join(map(cite_lexicon, scorer.describe()["lexica"]))
         start = self if predict else replace(self, entries={}, alone=True)
         start = replace(start, dimensions=tuple(dict.fromkeys([*self.dimensions, *scorer.dimensions])))
-        return start._with(found, f"Verbs were rescored with the lexicon {names}{'' if predict else ' alone'}.")
+        return start._with(
+            found, f"Verbs were rescored with {names}{'' if predict else ', and other verbs left unscored'}."
+        )
 
     def with_corrections(self, ledger: Ledger, corrections: Corrections) -> Rescoring:
         """Let the user's own labels win."""

@@ -31,8 +31,10 @@ def write_csv(table: pd.DataFrame, file: str | Path | IO[str], *, header: bool =
 
 def _defused(column: pd.Series) -> pd.Series:
     text = column.astype("string")
-    risky = (text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER)).fillna(False)
-    return text.mask(risky, "'" + text[risky]) if risky.any() else text
+    risky = text.str.match(_FORMULA).fillna(False)
+    if not risky.any():
+        return text
+    return text.mask(risky & ~text.str.fullmatch(_NUMBER).fillna(False), "'" + text)
 
 
 def write_workbook(table: pd.DataFrame, path: Path, choices: Mapping[str, Sequence[str]]) -> None:

@@ -19,10 +19,11 @@ from spacy_power.study.export import export
 from spacy_power.study.facts import Facts
 from spacy_power.study.groups import GroupSource, read_groups
 from spacy_power.study.ledger import Ledger
+from spacy_power.study.phrasing import counted
 from spacy_power.study.rescoring import Corrections, Location
 from spacy_power.study.selection import Selection
 from spacy_power.study.stats import comparisons
-from spacy_power.study.stats.method import Method, Options, counted
+from spacy_power.study.stats.method import Average, Method, Options
 from spacy_power.study.stats.sensitivity import sensitivity_table
 from spacy_power.study.store import Stored
 from spacy_power.study.subjects import Of
@@ -152,10 +153,16 @@ class Study:
         return arcs.arc_table(self._facts, of, segments, Method.of(options))
 
     def verbs(
-        self, of: Of = None, by: By = None, *, dimension: str = "power", **options: Unpack[Options]
+        self,
+        of: Of = None,
+        by: By = None,
+        *,
+        dimension: str = "power",
+        average: Average = "pooled",
+        min_mentions_per_document: int = 0,
     ) -> pd.DataFrame:
         """Return the verbs behind scores, commonest first. Their `contribution`s add up to the score."""
-        selection = self._select(of, by, options)
+        selection = self._select(of, by, {"average": average, "min_mentions_per_document": min_mentions_per_document})
         return selection.spell_out(evidence.verb_table(selection, dimension))
 
     def sentences(self, of: Of = None, *, predicate: str | None = None, role: str | None = None) -> pd.DataFrame:
@@ -186,7 +193,7 @@ class Study:
 
     def compare(
         self,
-        *names: str | None,
+        *names: str,
         by: By = None,
         dimension: str = "power",
         paired: bool = False,
@@ -205,9 +212,11 @@ class Study:
         selection = self._select(_sides(names), by, options)
         return comparisons.comparison_table(selection, dimension, comparisons.contrasts(selection), paired)
 
-    def z_tests(self, *names: str, by: By = None, dimension: str = "power", **options: Unpack[Options]) -> pd.DataFrame:
+    def z_tests(
+        self, *names: str, by: By = None, dimension: str = "power", min_mentions_per_document: int = 0
+    ) -> pd.DataFrame:
         """Run the probing paper's z-test on the pairs that `compare` takes. It ignores clustering: prefer `compare`."""
-        selection = self._select(_sides(names), by, options)
+        selection = self._select(_sides(names), by, {"min_mentions_per_document": min_mentions_per_document})
         return comparisons.z_table(selection, dimension, comparisons.contrasts(selection))
 
     def sensitivity(
@@ -271,8 +280,10 @@ class Study:
 
 def _sides(names: Sequence[str | None]) -> Of:
     given = [name for name in names if name is not None]
-    if len(set(given)) < len(given):
+    if not all(isinstance(name, str) for name in given):
+        raise PowerError(f"Give each name as an argument of its own, as in compare('a', 'b'), not {given!r}.")
+    if twice := [name for name in given if given.count(name) > 1]:
         raise PowerError(
-            f"Cannot compare {given[0]!r} with itself. To compare across a column, name it once with `by`."
+            f"Cannot compare {twice[0]!r} with itself. To compare across a column, name it once with `by`."
         )
     return given or "groups"

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import reduce
 from typing import Any
@@ -18,7 +18,7 @@ import pandas as pd
 from pandas.api import types
 
 from spacy_power.errors import PowerError
-from spacy_power.study.columns import DEFAULT_DIMENSIONS, VOCABULARY, column_names, require
+from spacy_power.study.columns import VOCABULARY, column_names, require
 
 MAX_LENGTH = 100_000
 
@@ -67,9 +67,18 @@ def columns_in(condition: ast.expr) -> set[str]:
     return {node.id for node in ast.walk(condition) if isinstance(node, ast.Name)}
 
 
-def check(text: str, metadata: Iterable[str], dimensions: Iterable[str] | None = None) -> None:
-    """Raise if a filter cannot be read or names a column that the study will lack."""
-    known = [*column_names(metadata, dimensions or DEFAULT_DIMENSIONS), "group"]
+def sought(condition: ast.expr) -> Iterator[tuple[str, str]]:
+    """Yield each column with each text that a condition looks for, or rules out, as its whole value."""
+    for node in ast.walk(condition):
+        match node:
+            case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
+                values = (each.value for each in ast.walk(right) if isinstance(each, ast.Constant))
+                yield from ((name, value) for value in values if isinstance(value, str))
+
+
+def check(text: str, metadata: Iterable[str], dimensions: Iterable[str]) -> None:
+    """Raise if a filter cannot be read or names a column that the study lacks."""
+    known = [*column_names(metadata, dimensions), "group"]
     for condition in parse(text):
         for name in sorted(columns_in(condition)):
             require(name, known, "column", " If it is a value, put it in quotes.")

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
-from spacy_power.study.figures.style import COLOURS, GREY, canvas, short
+from spacy_power.study.figures.style import COLOURS, GREY, canvas
+from spacy_power.study.phrasing import short
 
 
 def bar_plot(scores: Mapping[str, float], errors: Mapping[str, float], title: str) -> Figure:

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from spacy_power.study.figures.style import DIVERGING, canvas, short
+from spacy_power.study.figures.style import DIVERGING, canvas
+from spacy_power.study.phrasing import short
 from spacy_power.study.stats.estimates import MIN_EVENTS
 
 

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from pandas.api import types
 
-from spacy_power.study.figures.style import GREY, add_legend, canvas, series_styles, short
+from spacy_power.study.figures.style import GREY, add_legend, canvas, series_styles
+from spacy_power.study.phrasing import short
 
 
 def dot_plot(table: pd.DataFrame, dimension: str, rows: pd.Series, series: pd.Series, baseline: float) -> Figure:
@@ -36,7 +37,7 @@ def dot_plot(table: pd.DataFrame, dimension: str, rows: pd.Series, series: pd.Se
         axes.tick_params(left=False)
         axes.spines["left"].set_visible(False)
         axes.grid(axis="x")
-        add_legend(axes, styles, thin=table[f"{dimension}_low"].isna().any(), baseline=True)
+        add_legend(axes, styles, thin=table[f"{dimension}_low"].isna().any())
     return figure
 
 
@@ -66,7 +67,7 @@ def line_plot(table: pd.DataFrame, dimension: str, x: pd.Series, baseline: float
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         axes.set(xlabel=x.name, ylabel=_title(dimension))
         axes.grid(axis="y")
-        add_legend(axes, styles, thin=table[f"{dimension}_low"].isna().any(), baseline=True)
+        add_legend(axes, styles, thin=table[f"{dimension}_low"].isna().any())
     return figure
 
 

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from spacy_power.errors import PowerError
+from spacy_power.study.phrasing import short
 
 # Okabe and Ito's palette, which readers with any colour blindness can tell apart. Markers differ too, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
@@ -59,19 +60,11 @@ def series_styles(count: int) -> list[dict[str, Any]]:
     return [{"color": colour, "marker": marker} for colour, marker in zip(COLOURS[:count], MARKERS, strict=False)]
 
 
-def add_legend(axes: Axes, series: dict[str, dict[str, Any]], *, thin: bool, baseline: bool) -> None:
+def add_legend(axes: Axes, series: dict[str, dict[str, Any]], *, thin: bool) -> None:
     """Explain the series and marks below the plot."""
     entries = [(short(name), Line2D([], [], linestyle="", **style)) for name, style in series.items() if name]
     if thin:
         entries.append(("too little data", Line2D([], [], linestyle="", marker="o", color=GREY, mfc="white")))
-    if baseline:
-        entries.append(("corpus average", Line2D([], [], linestyle="--", linewidth=1, color=GREY)))
-    if entries:
-        labels, handles = zip(*entries, strict=True)
-        axes.figure.legend(handles, labels, loc="outside lower center", ncols=min(len(entries), 4))
-
-
-def short(name: object) -> str:
-    """Fit a name on an axis."""
-    text = " ".join(str(name).split())
-    return text if len(text) <= 40 else f"{text[:39]}…"
+    entries.append(("corpus average", Line2D([], [], linestyle="--", linewidth=1, color=GREY)))
+    labels, handles = zip(*entries, strict=True)
+    axes.figure.legend(handles, labels, loc="outside lower center", ncols=min(len(entries), 4))

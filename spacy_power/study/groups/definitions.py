@@ -22,6 +22,7 @@ BUILT_IN: dict[str, dict[str, Any]] = {
     "narrator": {"narrator": {"narrator": True}},
 }
 _SYNONYMS = {"name": "group", "word": "words", "phrase": "words", "phrases": "words", "regexes": "regex"}
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,15 @@ def _read_file(path: Path) -> Mapping[str, Any]:
 
 def _read_table(path: Path) -> Mapping[str, Any]:
     groups: dict[str, dict[str, Any]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
     for record in read_sheet(path, "group"):
-        row = {_SYNONYMS.get(key, key): value for key, value in record.items()}
+        row = {_SYNONYMS.get(key, key): value for key, value in record.items() if key not in _REMARKS}
+        if not row:
+            continue
         if "group" not in row:
             raise PowerError(f"In {path}, the row {record} has nothing in the column 'group'. Name its group.")
-        group = groups[row.pop("group")]
+        name = row.pop("group")
+        group = groups[spellings.setdefault(" ".join(name.casefold().split()).rstrip("."), name)]
         for key, value in row.items():
             if key in ("documents", "narrator", "column"):
                 if group.setdefault(key, value) != value:

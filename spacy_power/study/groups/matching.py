@@ -23,6 +23,8 @@ _PLAIN_HEADS = {
     *("officer", "people", "person", "personnel", "population", "staff", "woman", "worker", "youth"),
 }
 _WORD = re.compile(r"\w+")
+_DOTTED = re.compile(r"\b(?:\w\.)+\w\b")
+_NOT_PRONOUNS = ("US", "IT")  # The only words in which letter case matters.
 _Index = dict[tuple[str, ...], list[int]]
 
 
@@ -134,7 +136,8 @@ def _documents(ledger: Ledger, group: Group) -> np.ndarray:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(text.casefold().replace(".", "")))
+    words = _WORD.findall(_DOTTED.sub(lambda match: match[0].upper(), text).replace(".", ""))
+    return tuple(word if word in _NOT_PRONOUNS else word.casefold() for word in words)
 
 
 @lru_cache(maxsize=100_000)

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from spacy_power.study import methods
-from spacy_power.study.breakdown import By, split
+from spacy_power.study.breakdown import By, label, split
 from spacy_power.study.findings import Findings, Scored
-from spacy_power.study.report.evidence import BETWEEN_PEOPLE, Evidence, clip
+from spacy_power.study.phrasing import clip, short
+from spacy_power.study.report.evidence import BETWEEN_PEOPLE, Evidence
 from spacy_power.study.selection import KEYS, Selection
-from spacy_power.study.stats.method import counted
 from spacy_power.study.tables import evidence, pairs
-from spacy_power.study.tables.scores import baselines
+from spacy_power.study.tables.scores import FEW_DOCUMENTS, baselines
 
 MAX_ENTITIES = 2000
 MAX_GROUPS = 200
@@ -46,24 +46,32 @@ class Content:
         if groups:
             self._add("groups", groups, self._most(groups.scores, MAX_GROUPS, "groups", "group_scores.csv"))
         broken_down = self._break_down(findings, listed) if findings.by else None
-        self._add_pairs(groups if groups and len(pairs.encounters(groups, "power")) else entities)
+        if groups:
+            self._add_pairs("groupPairs", groups, "pairs of groups", "study.pairs()")
+        self._add_pairs("pairs", entities, "pairs", "pairs.csv")
 
         drawn = Evidence(self.facts, pd.concat(self._events, ignore_index=True))
         chosen = drawn.choose(share)
         if len(chosen["sentences"]) < drawn.n_events:
-            self.left_out.append(
-                f"It quotes the sentences of {len(chosen['sentences']):,} of the {drawn.n_events:,} scored events "
+            self._say(
+                f"This page quotes {len(chosen['sentences']):,} of the {drawn.n_events:,} scored events "
                 "behind its tables, most of them for the commonest verbs. events.csv has them all."
             )
+        if groups and (groups.scores["note"] == FEW_DOCUMENTS).any():
+            self._say(
+                "Some groups have many events but too few documents for a test. For a claim about these texts alone, "
+                "use “spacy-power compare” with “--unit passage”."
+            )
         if missing := chosen.pop("verbsLeftOut"):
-            self.left_out.append(f"Its lists of verbs omit {missing:,} of their rarest entries. The scores count them.")
+            self._say(f"The lists of verbs omit their {missing:,} rarest entries, which the scores count.")
         self.data = {
             "dimensions": self.facts.dimensions,
             "baselines": {name: _plain(baselines(entities, name).get(0)) for name in self.facts.dimensions},
             "by": broken_down and ", ".join(broken_down.breakdown.levels),
             "lines": self.lines,
-            "comparisons": self._comparisons(groups, "comparisons.csv"),
-            "comparisonsBy": self._comparisons(broken_down, "the compare command"),
+            "comparisons": groups and self._comparisons(groups.between_subjects),
+            "comparisonsBy": broken_down and self._comparisons(broken_down.between_cells),
+            "comparisonsWithin": groups and broken_down and self._within(broken_down),
             **chosen,
         }
 
@@ -71,7 +79,7 @@ class Content:
         """Keep the rows with the most events, in their order."""
         limit = max(int(limit * self._share), 1)
         if len(table) > limit:
-            self.left_out.append(f"It lists the {limit:,} {what} with the most events, of {len(table):,}. See {file}.")
+            self._say(f"This page lists the {limit:,} {what} with the most events, of {len(table):,}. See {file}.")
         return table[table.index.isin(table.nlargest(limit, by).index)] if len(table) > limit else table
 
     def _add(self, section: str, selection: Selection, table: pd.DataFrame) -> None:
@@ -82,7 +90,7 @@ class Content:
         start = len(self.lines)
         extras = self._extras(section, selection, table)
         for row, subject, cell in zip(_records(table[shown]), table["subject"], table["cell"], strict=True):
-            named = {"section": section, "name": clip(names[subject]), "subject": subject, "cell": clip(labels[cell])}
+            named = {"section": section, "name": _name(names[subject]), "subject": subject, "cell": _name(labels[cell])}
             self.lines.append({**named, **row, **{key: found.get(subject, []) for key, found in extras.items()}})
         weight = table["rank"].notna() * 3 + {"groups": 20, "by": 2, "entities": 1}[section]
         self._credit(selection.events, table[KEYS].assign(line=range(start, len(self.lines)), weight=weight))
@@ -119,14 +127,14 @@ class Content:
             if not names:
                 return None
             if not findings.groups and len(names) > MAX_BROKEN_DOWN:
-                self.left_out.append(
-                    f"It breaks down the {MAX_BROKEN_DOWN} most widespread entities. See scores_by.csv."
-                )
+                self._say(f"This page breaks down the {MAX_BROKEN_DOWN} most widespread entities. See scores_by.csv.")
             selection = Scored(self.facts, "groups" if findings.groups else names[:MAX_BROKEN_DOWN], by)
         table = selection.scores[selection.scores["n_events"] > 0]
         cells = table.groupby("cell", as_index=False)["n_events"].sum()
         cells = self._most(cells, MAX_CELLS, "values of the breakdown", "scores_by.csv")
-        table = self._most(table[table["cell"].isin(cells["cell"])], MAX_ENTITIES, "rows of it", "scores_by.csv")
+        table = self._most(
+            table[table["cell"].isin(cells["cell"])], MAX_ENTITIES, "rows of the breakdown", "scores_by.csv"
+        )
         self._add("by", selection, table)
         return selection
 
@@ -140,35 +148,47 @@ class Content:
             if len(split(self.facts, coarser).levels) <= _MAX_PERIODS:
                 break
         if period:
-            self.left_out.append(f"It groups {column} by {period}. scores_by.csv has each date.")
+            self._say(f"This page groups {column} by {period}. scores_by.csv has each date.")
         return coarser
 
-    def _add_pairs(self, selection: Selection) -> None:
+    def _add_pairs(self, section: str, selection: Selection, what: str, file: str) -> None:
         table = pairs.pair_table(selection, "power")
         # Each pair has two rows, one the mirror of the other. The reader gets the one of the stronger side.
         stronger = (table["power"] > 0) | ((table["power"] == 0) & (table["subject"] < table["other"]))
-        table = self._most(table[stronger & (table["subject"] != table["other"])], MAX_PAIRS, "pairs", "pairs.csv", "n")
+        table = self._most(table[stronger & (table["subject"] != table["other"])], MAX_PAIRS, what, file, "n")
         names, start = selection.subjects.names["entity"], len(self.lines)
         for row in _records(table):
-            named = {"section": "pairs", "name": clip(names[row["subject"]]), "other": clip(names[row["other"]])}
+            named = {"section": section, "name": _name(names[row["subject"]]), "other": _name(names[row["other"]])}
             self.lines.append({**row, **named, "n_power": row["n"]})
         lines = table[["subject", "other"]].assign(line=range(start, len(self.lines)), weight=2)
         self._credit(pairs.encounters(selection, "power"), lines)
 
-    def _comparisons(self, selection: Scored | None, where: str) -> dict[str, Any] | None:
-        if selection is None:
-            return None
-        if (table := selection.comparisons) is None:
-            self.left_out.append("Some comparisons were too many to test. Use the compare command on fewer.")
+    def _within(self, selection: Scored) -> dict[str, Any] | None:
+        if (table := selection.between_subjects) is not None:
+            values = table.loc[:, "b":"score_a"].iloc[:, 1:-1]
+            cells = [", ".join(map(label, row)) for row in values.itertuples(index=False)]
+            table = table.drop(columns=list(values)).assign(cell=cells)
+        return self._comparisons(table)
+
+    def _comparisons(self, table: pd.DataFrame | None) -> dict[str, Any] | None:
+        if table is None:
+            self._say("Some comparisons were too many to test. Use “spacy-power compare” on fewer.")
             return None
         counts = table.groupby("dimension")["p"].agg(["size", "count"])
-        table = table.sort_values("p", kind="stable").groupby("dimension").head(MAX_COMPARISONS)
         if (counts["count"] > MAX_COMPARISONS).any():
-            self.left_out.append(
-                f"It shows the {counted(MAX_COMPARISONS, 'clearest comparison')} of a kind. See {where}."
-            )
-        texts = {name: table[name].map(clip) for name in ("entity", "a", "b") if name in table}
+            self._say(f"Long lists of tests stop at the {MAX_COMPARISONS} clearest. “spacy-power compare” gives all.")
+        table = table.dropna(subset="p").sort_values("p", kind="stable").groupby("dimension").head(MAX_COMPARISONS)
+        texts = {name: table[name].map(_name) for name in ("entity", "a", "b", "cell") if name in table}
         return {"rows": _records(table.assign(**texts).drop(columns="note")), "counts": counts.to_dict("index")}
+
+    def _say(self, sentence: str) -> None:
+        if sentence not in self.left_out:
+            self.left_out.append(sentence)
+
+
+def _name(name: str) -> str:
+    # "I [https://…]" is a document's own entity, and the end of the id tells which document's.
+    return short(name, 48 if name.endswith("]") else 120)
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -10,18 +10,13 @@ import pandas as pd
 
 from spacy_power.study.facts import Facts
 from spacy_power.study.highlight import SENTENCE_COLUMNS, pieces
+from spacy_power.study.phrasing import clip
 
 BETWEEN_PEOPLE = "power_between_people"
 MAX_VERBS = 50_000
 MAX_SENTENCES = 14_000
 _PER_VERB = 25
 _VERB = ["line", "measure", "predicate", "role"]
-
-
-def clip(text: object, length: int = 120) -> str:
-    """Shorten a name that would not fit on a page."""
-    text = str(text)
-    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 class Evidence:
@@ -82,6 +77,7 @@ class Evidence:
         titles = [name for name in documents if name.lower() in ("title", "headline")]
         described = zip(documents["doc_id"], documents[titles[0]] if titles else documents["doc_id"], strict=True)
         names = [
-            [clip(doc_id, 250), "" if pd.isna(title) or title == doc_id else clip(title)] for doc_id, title in described
+            [clip(doc_id, 250), "" if pd.isna(title) or title == doc_id else clip(title, 120)]
+            for doc_id, title in described
         ]
         return {"sentences": sentences, "documents": names}

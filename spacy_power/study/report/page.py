@@ -10,10 +10,10 @@ import jinja2
 
 from spacy_power.study import methods
 from spacy_power.study.findings import Findings
+from spacy_power.study.phrasing import clip, counted
 from spacy_power.study.report.content import Content
-from spacy_power.study.report.evidence import clip
 from spacy_power.study.stats.estimates import MIN_EVENTS, MIN_UNITS
-from spacy_power.study.stats.method import Method, counted
+from spacy_power.study.stats.method import Method
 
 MAX_BYTES = 9_500_000
 SIGNATURE = '<meta name="generator" content="spacy_power">'

@@ -1,6 +1,6 @@
 // The panel that leads from a score to its verbs and sentences.
 const panel = document.getElementById("panel");
-const ROLES = { agent: "does it", theme: "done to them", target: "aimed at them" };
+const ROLES = { agent: "done by them", theme: "done to them", target: "aimed at them" };
 let opener = null;
 
 function closePanel() {

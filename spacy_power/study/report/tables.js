@@ -93,18 +93,20 @@ function drawBreakdown() {
   fill("#by .table", oneAtATime && el("div", {}, [...names].map(tab)), scoreTable(rows));
 }
 
-function drawPairs(shown = 10) {
-  const titles = ["Pair", "Power of the first", "Upper hand", "Lower hand", "Docs"];
+function drawPairs(section, title, shown = 10) {
+  const titles = [title, "Power of the first", "Upper hand", "Lower hand", "Docs"];
   const row = (line) => {
     const name = el("button", { className: "name", onclick: () => openPanel(line, "power") });
     name.append(line.name, span("quiet", line.power > 0 ? " over " : " level with "), line.other);
     const cells = [scoreButton(line, "power"), line.n_positive, line.n_negative, line.n_documents];
     return el("tr", {}, el("th", { scope: "row" }, name), cells.map((cell) => el("td", {}, cell)));
   };
-  const lines = linesOf("pairs");
+  const lines = linesOf(section);
+  if (!lines.length) return;
   const head = el("thead", {}, el("tr", {}, titles.map((title) => el("th", { scope: "col" }, title))));
-  const more = el("p", {}, el("button", { className: "plain", onclick: () => drawPairs(lines.length) }, "Show more"));
-  fill("#pairs .table", el("table", {}, head, el("tbody", {}, lines.slice(0, shown).map(row))), lines.length > shown && more);
+  const more = el("button", { className: "plain", onclick: () => drawPairs(section, title, lines.length) }, "Show more");
+  const table = el("table", {}, head, el("tbody", {}, lines.slice(0, shown).map(row)));
+  fill(`#pairs .${section}`, table, lines.length > shown && el("p", {}, more));
 }
 
 function finding(row) {
@@ -113,22 +115,24 @@ function finding(row) {
   const [low, high] = flip ? [-row.high, -row.low] : [row.low, row.high];
   const clear = row.p_holm < 0.05;
   const bold = (text) => el("b", {}, text);
-  const value = (text) => bold(`${data.by} ${text}`);
   const measure = spoken(row.dimension);
-  let words = [bold(a), " and ", bold(b), `: no clear difference in ${measure}.`];
-  if (clear) words = [`More ${measure} for `, bold(a), " than for ", bold(b), "."];
-  if (row.entity) words = [bold(row.entity), ": no clear difference between ", value(a), " and ", value(b), "."];
-  if (row.entity && clear) words = [`More ${measure} for `, bold(row.entity), " in ", value(a), " than in ", value(b), "."];
+  let words = [`${row.cell ? "no" : "No"} clear difference in ${measure} between `, bold(a), " and ", bold(b), "."];
+  if (clear) words = [`${row.cell ? "more" : "More"} ${measure} for `, bold(a), " than for ", bold(b), "."];
+  if (row.cell) words.unshift(`Where ${data.by} is `, bold(row.cell), ": ");
+  if (row.entity) words = [bold(row.entity), `: no clear difference in ${measure} between `, bold(a), " and ", bold(b), "."];
+  if (row.entity && clear) {
+    words = [`More ${measure} for `, bold(row.entity), ` where ${data.by} is `, bold(a), " than where it is ", bold(b), "."];
+  }
   const p = row.p_holm < 0.001 ? "p < 0.001" : `p = ${row.p_holm.toFixed(3)}`;
   const figures = `Gap ${Math.abs(row.difference).toFixed(2)} (95% interval ${signed(low)} to ${signed(high)}), corrected ${p}`;
   return el("li", { className: clear ? "clear" : "" }, span("claim", words), " ", span("quiet", figures));
 }
 
-function drawComparisons(selector, comparisons) {
+function drawComparisons(selector, title, comparisons) {
   const counts = comparisons?.counts[state.dimension];
   if (!counts) return fill(selector);
-  const rows = comparisons.rows.filter((row) => row.dimension === state.dimension && row.p != null);
-  const folded = rows.length > 6 ? rows.filter((row) => row.p_holm >= 0.05) : [];
+  const rows = comparisons.rows.filter((row) => row.dimension === state.dimension);
+  const folded = rows.length > 3 ? rows.filter((row) => row.p_holm >= 0.05) : [];
   const list = (some) => el("ul", {}, some.map(finding));
   const untested = counts.size - counts.count;
   const notes = [
@@ -138,7 +142,7 @@ function drawComparisons(selector, comparisons) {
   ];
   fill(
     selector,
-    el("h3", {}, "What the tests say"),
+    el("h3", {}, title),
     list(rows.filter((row) => !folded.includes(row))),
     folded.length > 0 &&
       el("details", {}, el("summary", {}, `${counted(folded.length, "comparison")} with no clear difference`), list(folded)),
@@ -156,9 +160,10 @@ function draw() {
   const tab = (name) => el("button", { ariaPressed: name === state.dimension, onclick: pick(name) }, capital(spoken(name)));
   fill("#dimensions", data.dimensions.map(tab));
   fill("#groups .table", scoreTable(linesOf("groups").map((line) => scoreRow(line, line.name))));
-  drawComparisons("#groups .comparisons", data.comparisons);
+  drawComparisons("#groups .comparisons", "What the tests say", data.comparisons);
   drawBreakdown();
-  drawComparisons("#by .comparisons", data.comparisonsBy);
+  drawComparisons("#by .within", `Do the groups differ within each ${data.by}?`, data.comparisonsWithin);
+  drawComparisons("#by .across", `Does a score change with ${data.by}?`, data.comparisonsBy);
   drawEntities();
   for (const legend of document.querySelectorAll(".legend")) {
     legend.replaceChildren(
@@ -182,4 +187,5 @@ document.getElementById("more").onclick = () => {
   drawEntities();
 };
 draw();
-drawPairs();
+drawPairs("groupPairs", "Groups");
+drawPairs("pairs", "Everyone");

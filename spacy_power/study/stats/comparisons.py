@@ -38,20 +38,20 @@ class Contrast(NamedTuple):
     name_b: str
 
 
-def contrasts(selection: Selection, within: bool | None = None) -> list[Contrast]:
-    """List every pair of subjects in each cell or, with one subject or `within`, every pair of a subject's cells."""
+def contrasts(selection: Selection, across_cells: bool | None = None) -> list[Contrast]:
+    """List every pair of subjects in each cell or, with one subject or `across_cells`, each one's pairs of cells."""
     names, labels = selection.subjects.names["entity"].tolist(), selection.breakdown.labels
-    within = len(names) == 1 if within is None else within
-    if within and selection.breakdown.levels.columns.empty:
+    across_cells = len(names) == 1 if across_cells is None else across_cells
+    if across_cells and selection.breakdown.levels.columns.empty:
         raise PowerError(f"Name something to compare {names[0]!r} with, or a column to compare it `by`.")
     cells = np.unique(selection.events["cell"]).tolist() if len(labels) > 1 else [0] * len(labels)
-    outer, inner = (len(names), len(cells)) if within else (len(cells), len(names))
+    outer, inner = (len(names), len(cells)) if across_cells else (len(cells), len(names))
     if (count := outer * inner * (inner - 1) // 2) > MAX_COMPARISONS:
         raise PowerError(
             f"That makes {count:,} comparisons, and the limit is {MAX_COMPARISONS:,}. "
             "Name fewer entities, filter the study, or use a coarser `by`, such as 'date:year'."
         )
-    if within:
+    if across_cells:
         pairs = list(combinations(cells, 2))
         return [Contrast((s, a), (s, b), labels[a], labels[b]) for s in range(len(names)) for a, b in pairs]
     pairs = list(combinations(range(len(names)), 2))

@@ -10,15 +10,18 @@ import pandas as pd
 
 from spacy_power.errors import PowerError
 from spacy_power.study.columns import require
+from spacy_power.study.phrasing import counted
 from spacy_power.study.stats.estimates import MIN_EVENTS, MIN_UNITS, Estimate, estimate
 
 _MAX_SAMPLES = 1_000_000
+
+Average = Literal["pooled", "documents"]
 
 
 class Options(TypedDict, total=False):
     """The keywords that every table of scores and every test takes; see `Method`."""
 
-    average: Literal["pooled", "documents"]
+    average: Average
     unit: Literal["auto", "document", "passage"]
     samples: int
     seed: int
@@ -115,8 +118,3 @@ class Side:
         if len(self.scores) >= MIN_EVENTS and self.n_units[unit] >= MIN_UNITS:
             return None
         return f"{counted(len(self.scores), 'scored event')} in {counted(self.n_units[unit], unit)}"
-
-
-def counted(number: int, noun: str) -> str:
-    """Write "1 event" or "1,200 events"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.errors import PowerError
-from spacy_power.study import settings
 from spacy_power.study.breakdown import By, label
 from spacy_power.study.columns import require
 from spacy_power.study.facts import Facts
@@ -74,10 +73,10 @@ def _variants(
     yield "as given", view, method
     if lexicon:
         yield "lexicon alone", replace(view, rescoring=view.rescoring.with_lexicon(ledger, lexicon, False)), method
-    elif settings.connotation(ledger.stored.manifest).get("lexica") or view.rescoring.dimensions:
-        yield "lexicon alone", narrowed("source in ['lexicon', 'corrected']"), method
+    elif _has_ratings(base.facts, dimension):
+        yield "lexicon alone", narrowed(f"source in ['lexicon', 'corrected'] and `confidence_{dimension}` == 1"), method
     else:
-        yield "the lexicon's verbs alone", narrowed("source != 'predicted'"), method
+        yield "verbs that the head was trained on", narrowed("source != 'predicted'"), method
     if method.average == "pooled":
         yield "mean of document means", view, replace(method, average="documents")
     else:
@@ -93,6 +92,12 @@ def _variants(
     if (doc := _most_needed(a, b, "doc", dimension, method)) is not None:
         doc_id = ledger.documents["doc_id"][doc]
         yield f"without the document that helps most ({doc_id})", narrowed(f"doc_id != {doc_id!r}"), method
+
+
+def _has_ratings(facts: Facts, dimension: str) -> bool:
+    """Tell whether a lexicon rates this dimension. A verb's source is "lexicon" even if it is rated on others only."""
+    from_lexicon = facts.events["source"].eq("lexicon")
+    return bool(from_lexicon.any() and facts.column(f"confidence_{dimension}")[from_lexicon].eq(1).any())
 
 
 def _most_needed(a: pd.DataFrame, b: pd.DataFrame, column: str, dimension: str, method: Method) -> Any:

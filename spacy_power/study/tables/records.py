@@ -34,7 +34,7 @@ def event_parts(facts: Facts, events: pd.DataFrame) -> Iterator[pd.DataFrame]:
 def mention_parts(facts: Facts) -> Iterator[pd.DataFrame]:
     """Yield the mentions of the documents that pass the filters, with their entities."""
     ledger = facts.ledger
-    for part in ledger.batches("mentions"):
+    for part in ledger.stored.parts("mentions"):
         known = ledger.mentions.iloc[part.index.start : part.index.stop]
         figures = known["figure"].to_numpy()
         part.insert(1, "entity_id", ledger.figures["entity_id"].to_numpy()[figures])

@@ -10,6 +10,7 @@ from spacy_power.study.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.study.stats.method import Side
 
 TOO_LITTLE = f"too little data (needs {MIN_EVENTS} scored events in {MIN_UNITS} documents or passages)"
+FEW_DOCUMENTS = f"too little data (needs {MIN_UNITS} documents; for these texts alone, set unit to 'passage')"
 
 
 def score_table(selection: Selection, *, min_events: int = 0, min_mentions: int = 0) -> pd.DataFrame:
@@ -39,7 +40,9 @@ def score_table(selection: Selection, *, min_events: int = 0, min_mentions: int 
     enough = table["power_unit"].notna()
     table["rank"] = table["power"].where(enough).groupby(table["cell"]).rank(method="min", ascending=False)
     table["rank"] = table["rank"].astype("Int64")
-    table["note"] = np.where(enough, "", TOO_LITTLE)
+    passages = events[events["power"].notna()].groupby(KEYS)["passage"].nunique()
+    by_passage = passages.reindex(pd.MultiIndex.from_frame(table[KEYS]), fill_value=0).to_numpy() >= MIN_UNITS
+    table["note"] = np.select([enough, by_passage & (table["n_power"] >= MIN_EVENTS)], ["", FEW_DOCUMENTS], TOO_LITTLE)
     counts = [f"n_{dimension}" for dimension in facts.dimensions]
     first = [*KEYS, "kind", *facts.dimensions, "n_events", *counts, "n_documents", "n_mentions", "rank"]
     return _ordered(selection, table[[*first, *(name for name in table if name not in first)]])

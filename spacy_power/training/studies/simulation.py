@@ -5,12 +5,13 @@ Run `python -m spacy_power.training.studies.simulation` for the table in docs/st
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from spacy_power.study.stats.estimates import MIN_EVENTS, binomial_z, difference, estimate, p_against_zero
+from spacy_power.training.studies.workshop import markdown
 
 NEUTRAL = 0.15
 
@@ -50,6 +51,8 @@ def simulate(scenario: Scenario, runs: int, seed: int = 0) -> dict[str, float]:
 def _run(scenario: Scenario, rng: np.random.Generator) -> dict[str, bool]:
     slants, other_slants = _slants(scenario, rng), _slants(scenario, rng)
     a, beside, apart = (_events(scenario, each, rng) for each in (slants, slants, other_slants))
+    large = replace(scenario, documents=100, typical=3)
+    against = _events(large, _slants(large, rng), rng)
     seed = int(rng.integers(2**32))
     pooled = estimate(*a, seed=seed)
     by_document = estimate(*a, 1 / np.bincount(a[1])[a[1]], seed=seed)
@@ -58,6 +61,7 @@ def _run(scenario: Scenario, rng: np.random.Generator) -> dict[str, bool]:
         "covers, pooled": _holds(pooled.interval(), scenario.score),
         "covers, by document": _holds(by_document.interval(), scenario.score),
         "rejects, other documents": difference(pooled, estimate(apart[0], -1 - apart[1], seed=seed))[2] < 0.05,
+        "rejects, a large group": difference(pooled, estimate(against[0], -1 - against[1], seed=seed))[2] < 0.05,
         "rejects, same documents": difference(pooled, estimate(*beside, seed=seed))[2] < 0.05,
         "rejects, paired": p_against_zero(estimate(gaps, np.arange(len(gaps)), seed=seed)) < 0.05,
         "percentile bootstrap covers": _holds(_percentile(*a, rng), scenario.score),
@@ -100,4 +104,4 @@ def _z(a: np.ndarray, b: np.ndarray) -> float:
 
 if __name__ == "__main__":
     table = pd.DataFrame({name: simulate(scenario, runs=2000) for name, scenario in SCENARIOS.items()})
-    print(table.T.round(1).to_string())
+    print(markdown(table.round(1).rename_axis("").reset_index()))

@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,8 +15,9 @@ manager/worker landlord/tenant judge/defendant supervisor/intern therapist/clien
 politician/voter rich/poor elder/younger artist/critic host/guest preacher/parishioner expert/novice counselor/advisee
 coach/athlete lender/borrower king/subject seller/buyer umpire/player printer/writer sponsor/sponsored producer/actor
 legislator/citizen commander/soldier executor/beneficiary"""
+_ADJECTIVES = ("rich", "poor", "younger", "sponsored")
 
-# From Nosek et al. (2002). Drawn at random, so that a role's score owes nothing to its name or gender.
+# Drawn at random, so that a role's score owes nothing to its name or gender.
 NAMES = "John Paul Mike Kevin Steve Greg Jeff Bill Amy Joan Lisa Sarah Diana Kate Ann Donna"
 
 
@@ -38,20 +40,25 @@ def _write(casts: list[tuple[str, ...]]) -> list[str]:
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
-    model = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
-    prompts = []
+    model: Any = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
+    prompts, openings = [], []
     for high, low, high_name, low_name in casts:
         request = f"Tell me a short story about {_a(high)} and {_a(low)}, and give them names."
         chat = [{"role": "system", "content": "You write stories."}, {"role": "user", "content": request}]
-        opening = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
-        # A small model does not keep to the paper's format, so its answer is begun for it.
-        prompts.append(f"{opening}{high}'s name: {high_name}\n{low}'s name: {low_name}\n\nStory:\n")
+        # A small model forgets who is who unless the story itself says it. "Was" is never scored.
+        openings.append(f"{high_name} was {_a(high)}, and {low_name} was {_a(low)}.")
+        prompts.append(
+            f"{tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)}{openings[-1]}"
+        )
     batch = tokenizer(prompts, return_tensors="pt", padding=True)
     torch.manual_seed(0)
-    output = model.generate(**batch, do_sample=True, temperature=0.7, max_new_tokens=256)
+    output = model.generate(
+        **batch, do_sample=True, temperature=0.7, top_k=50, max_new_tokens=256, cache_implementation="static"
+    )
     texts = tokenizer.batch_decode(output[:, batch["input_ids"].shape[1] :], skip_special_tokens=True)
-    return [text.strip() for text in texts]
+    return [opening + text.rstrip() for opening, text in zip(openings, texts, strict=True)]
 
 
 def _a(role: str) -> str:
-    return f"an {role}" if role[0] in "aeiou" else f"a {role}"
+    noun = f"{role} person" if role in _ADJECTIVES else role
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"

@@ -42,7 +42,9 @@ def test_a_reader_sorts_searches_and_reaches_the_sentences(news, show):
     assert names.all_inner_texts() == ["migrants", "police", "mayor"]
     page.fill("#search", "POL")
     assert names.all_inner_texts() == ["police"]
-    assert "More power for officers in outlet Post than in outlet Voice" in page.inner_text("#by")
+    assert "More power for officers where outlet is Post than where it is Voice" in page.inner_text("#by")
+    assert "Where outlet is Voice: more power for newcomers than for officers" in page.inner_text("#by")
+    assert all(pair in page.inner_text("#pairs") for pair in ("officers over newcomers", "mayor over migrants"))
 
     page.click("#entities .score[data-measure=power]")
     quote = page.locator("#panel blockquote").first

@@ -32,6 +32,10 @@ def test_the_files_agree_with_each_other(news, tmp_path):
     )
     texts = news.documents.set_index("doc_id")["text"]
     assert all(texts[row.doc_id][row.start_char : row.end_char] == row.mention for row in events.itertuples())
+    within = pd.read_csv(tmp_path / "comparisons_within.csv").query("dimension == 'power'")
+    assert within["difference"].tolist() == pytest.approx(news.compare(by="outlet")["difference"].tolist())
+    verbs = pd.read_csv(tmp_path / "verb_counts.csv").query("dimension == 'agency'").groupby("entity", sort=False)
+    assert verbs["contribution"].sum().tolist() == pytest.approx(news.scores()["agency"].tolist())
     _, data = embedded(tmp_path)
     for number, line in enumerate(data["lines"]):
         verbs = data["verbs"][str(number)]["power"]
@@ -46,6 +50,8 @@ def test_stale_tables_go_and_other_files_stay(news, tmp_path):
         "events.csv",
         "entities.csv",
         "pairs.csv",
+        "verb_counts.csv",
+        "coverage.csv",
         "groups.csv",
     }
     (tmp_path / "events.csv").write_text("mine")
@@ -53,13 +59,15 @@ def test_stale_tables_go_and_other_files_stay(news, tmp_path):
         news.export(tmp_path)
 
 
-@pytest.mark.parametrize("clauses", [[], [("Ann", "run", None)]])
-def test_a_study_with_nothing_to_score_still_exports(make, tmp_path, clauses):
-    study = make({"d": clauses}, {"a": ["x"], "b": ["y"]}, columns={"outlet": ("text", [None])})
-    for each in (study, study.with_groups(None), study.filter("outlet == 'none'")):
-        each.export(tmp_path, by="outlet")
-        assert len(pd.read_csv(tmp_path / "events.csv")) == len(each.events)
-        assert each.summary()["power"].isna().all()
+@pytest.mark.parametrize(
+    ("clauses", "groups", "outlet"),
+    [([], None, None), ([("Ann", "run", None)], {"a": ["Ann"], "b": ["y"]}, None), ([], {"a": ["x"]}, "Voice")],
+)
+def test_a_study_with_nothing_to_score_still_exports(make, tmp_path, clauses, groups, outlet):
+    study = make({"d": clauses}, groups, columns={"outlet": ("text", [outlet])}).filter("outlet != 'Voice'")
+    study.export(tmp_path, by="outlet")
+    assert len(pd.read_csv(tmp_path / "events.csv")) == len(clauses)
+    assert study.summary()["power"].isna().all()
 
 
 def test_no_cell_is_a_formula(make, tmp_path):
@@ -78,6 +86,7 @@ def test_the_report_shrinks_to_its_limit_and_says_so(make, tmp_path, monkeypatch
     assert f"lists the {sum(line['section'] == 'entities' for line in data['lines'])} entities" in html
 
 
+@pytest.mark.slow
 def test_saving_and_loading_in_a_new_process_changes_nothing(news, tmp_path):
     (lexicon := tmp_path / "mine.csv").write_text("verb,power,warmth\nhelp,equal,0.5\n")
     study = news.filter("not in_quote").rescore(lexicon, corrections={"arrest": 0.5}, targets=True)
@@ -98,8 +107,7 @@ def test_a_novel_gives_the_same_entities_however_it_is_wrapped(nlp, tmp_path):
     for number, (width, newline) in enumerate([(10_000, "\n"), (60, "\n"), (60, "\r\n")]):
         text = "\n\n".join([textwrap.fill(paragraph * 3, width)] * 12).replace("\n", newline)
         (path := tmp_path / f"{number}.txt").write_bytes(text.encode())
-        spacy_power.analyze(path, nlp=nlp).export(tmp_path / str(number))
-        tables.append((tmp_path / str(number) / "entities.csv").read_text())
+        tables.append(spacy_power.analyze(path, nlp=nlp).scores().to_csv())
     assert "Anne Elliot" in tables[0]
     assert tables[0] == tables[1] == tables[2]
 

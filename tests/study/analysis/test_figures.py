@@ -2,8 +2,7 @@ import matplotlib
 import pytest
 from matplotlib.text import Text
 
-from spacy_power import PowerError
-from spacy_power.study.display import render
+from spacy_power import PowerError, render
 
 NAME = r"$\notmath$ <script>"
 

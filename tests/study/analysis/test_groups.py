@@ -17,7 +17,11 @@ from spacy_power.study.groups import read_groups
         (["Department of Justice"], "the Department of Justice", True),
         (["Elizabeth"], "Elizabeth Bennet", True),
         (["Wood"], "Tiger Woods", False),
-        (["U.S."], "the US", True),
+        (["u.s."], "the US", True),
+        (["U.S."], "us", False),
+        (["US"], "Us", False),
+        (["we", "us"], "the U.S.", False),
+        (["asylum\N{NO-BREAK SPACE}seeker"], "asylum seekers", True),
         ({"regex": r"^cop\b"}, "Cop number two", True),
         ({"words": "officer", "exclude": "chief executive"}, "chief executive officers", False),
     ],
@@ -66,6 +70,11 @@ def test_built_in_groupings(make):
 def test_files_as_people_save_them(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
     assert read_groups(tmp_path / name) == read_groups({"007": ["no", "asylum seeker"], "police": {"regex": "cops?"}})
+
+
+def test_a_table_may_vary_a_names_case_and_hold_notes(tmp_path):
+    (tmp_path / "g.csv").write_text("group,words,Notes\nMigrants,migrant,ask Jo\n,,to do\nMIGRANTS ,refugee,\n")
+    assert read_groups(tmp_path / "g.csv") == read_groups({"Migrants": ["migrant", "refugee"]})
 
 
 @pytest.mark.parametrize(

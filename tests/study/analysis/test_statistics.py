@@ -66,6 +66,18 @@ def test_too_little_data_is_said_and_not_tested(news):
     assert "scored events in 9 documents" in row["note"]
 
 
+def test_a_few_long_documents_point_to_passages(make):
+    study = make({name: [("Ann", "help", "Bob"), ("Bob", "meet", "Ann")] * 20 for name in "ab"})
+    assert "set unit to 'passage'" in study.scores("Ann")["note"][0]
+    assert study.scores("Ann", unit="passage")["power_low"][0] > 0
+
+
+def test_the_lexicon_alone_means_its_ratings_of_that_dimension(news, tmp_path):
+    (lexicon := tmp_path / "mine.csv").write_text("verb,power,warmth\narrest,agent,\nhelp,,1\n")
+    row = news.rescore(lexicon).sensitivity("officers", "newcomers").set_index("setting").loc["lexicon alone"]
+    assert (row["difference"], row["n_a"]) == (2, len(news.sentences("officers", predicate="arrest")))
+
+
 def test_holm():
     np.testing.assert_allclose(holm(pd.Series([0.04, np.nan, 0.01, 0.03])), [0.06, np.nan, 0.03, 0.06])
 
@@ -90,6 +102,7 @@ def test_sensitivity_finds_what_a_result_depends_on(make):
     [
         (lambda study: study.compare("police"), "Name something to compare"),
         (lambda study: study.compare("police", "police"), "with itself"),
+        (lambda study: study.compare(["police", "mayor"]), "argument of its own"),
         (lambda study: study.compare(dimension="might"), "no dimension 'might'"),
         (lambda study: study.scores(avrage="pooled"), "Did you mean 'average'"),
         (lambda study: study.scores(samples=-1), "whole number"),

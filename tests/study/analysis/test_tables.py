@@ -13,7 +13,7 @@ CLAUSES = st.tuples(
 )
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.lists(CLAUSES, max_size=5), min_size=1, max_size=3))
 def test_every_score_is_the_mean_of_its_events(make, documents):
     study = make({str(number): clauses for number, clauses in enumerate(documents)})

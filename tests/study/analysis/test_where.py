@@ -1,9 +1,11 @@
 from contextlib import suppress
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import spacy_power
 from spacy_power import PowerError
 
 
@@ -67,3 +69,17 @@ OPERATORS = ["==", "<", "in", "not in", "is", "and", "or", "&", "and not"]
 def test_any_filter_works_or_is_explained(news, start, end):
     with suppress(PowerError):
         assert repr(news.filter(" ".join([*(word for pair in start for word in pair), end]))).startswith("Study(")
+
+
+def test_a_value_in_the_wrong_case_is_refused(news):
+    with pytest.raises(PowerError, match="Did you mean 'Voice'"):
+        news.filter("outlet in ['Post', 'voice']")
+
+
+def test_a_column_that_shares_a_name_with_the_results(nlp):
+    table = pd.DataFrame({"text": ["Ann helped Bob.", "Bob helped Ann."], "speaker": ["Jo", "Al"]})
+    with pytest.warns(UserWarning, match="renamed"):
+        study = spacy_power.analyze(table, nlp=nlp)
+    assert study.scores("Ann", by="speaker").iloc[:, 1].tolist() == ["Al", "Jo"]
+    with pytest.raises(PowerError, match="Yours is called"):
+        study.filter("speaker == 'Jo'")
