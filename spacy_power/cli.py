@@ -3,6 +3,8 @@
 import errno
 import gc
 import sys
+from contextlib import nullcontext
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -23,6 +25,7 @@ _ROWS_SHOWN = 20
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 Coref = StrEnum("Coref", ["fast", "transformer", "none"])
+Dates = StrEnum("Dates", ["day-first", "month-first"])
 Average = StrEnum("Average", ["pooled", "documents"])
 Unit = StrEnum("Unit", ["auto", "document", "passage"])
 
@@ -72,7 +75,7 @@ def analyze(
     id_column: Annotated[str | None, _option("Input", "The column of unique ids.", "C")] = None,
     metadata: Annotated[Path | None, _option("Input", "A table with a row for each file or id.", "FILE")] = None,
     encoding: Annotated[str | None, _option("Input", "The files' encoding, if not UTF-8.", "NAME")] = None,
-    dates: Annotated[str | None, _option("Input", "Read 01/02/2024 day-first or month-first.", "ORDER")] = None,
+    dates: Annotated[Dates | None, _option("Input", "How to read 01/02/2024.")] = None,
     max_chars: Annotated[int, _option("Input", "Refuse longer documents.", "N")] = MAX_CHARS,
     model: Annotated[str, _option("Pipeline", "A spaCy pipeline's name or folder.", "NAME")] = "en_core_web_sm",
     lexicon: Lexicon = None,
@@ -87,8 +90,8 @@ def analyze(
     from spacy_power.study.run import open_job
     from spacy_power.study.run.options import Running, read_settings
 
-    reading = Reading(text_column, id_column, metadata, encoding, dates, max_chars)
-    running = Running(output.expanduser(), workers, scheduler, overwrite, gpu)
+    reading = Reading(text_column, id_column, metadata, encoding, dates and dates.value, max_chars)
+    running = Running(output, workers, scheduler, overwrite, gpu)
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
     console.tell("Reading the input and loading the pipeline")
     with open_job(inputs, reading, running, model, settings) as job:
@@ -96,13 +99,13 @@ def analyze(
 
         for note in job.manifest["notes"]:
             console.note(note)
-        # Mistakes in the question show now, not after hours of parsing.
-        _narrow(Study(job.preview(), groups=groups), None, where).scores(by=by, samples=0)
+        if groups or where or by:  # Mistakes in the question show now, not after hours of parsing.
+            _narrow(Study(job.preview()), groups, where).scores(by=by, samples=0)
         gc.freeze()  # The libraries and models are here to stay: the collector need not search them again and again.
         console.tell(f"Analysing {job.n_documents:,} document{'s' * (job.n_documents != 1)}")
         with console.progress_bar() as progress:
             stored = job.run(progress)
-        study = _narrow(Study(stored, groups=groups), None, where)
+        study = _narrow(Study(stored.save(output, by=by or [])), groups, where)
         study.save(output)
         _export(study, output, by)
     for failure in job.failed[:_ROWS_SHOWN]:
@@ -128,10 +131,14 @@ def report(
     targets: Annotated[bool, Option("--targets", help="Score targets as themes.")] = False,
 ) -> None:
     """Write the tables and the report again, with other groups, filters or scores, without parsing."""
+    from spacy_power.study.store import claim
+
     study = _load(folder, groups, where)
     if lexicon or corrections or targets:
         study = study.rescore([*lexicon] if lexicon else None, corrections=corrections, targets=targets)
-    _export(study, output or folder, by)
+    by = study.manifest.get("by") if by is None else list(filter(None, by))
+    with nullcontext() if output else claim(folder):
+        _export(study, output or folder, by or None)
 
 
 @app.command(no_args_is_help=True)
@@ -196,9 +203,14 @@ def validate(sheet: Annotated[Path, Argument(metavar="SHEET", help="A marked sam
 
 
 @app.command(no_args_is_help=True)
-def methods(folder: Folder, bibtex: Annotated[bool, Option("--bibtex", help="Print its references.")] = False) -> None:
+def methods(
+    folder: Folder,
+    groups: Groups = None,
+    where: Where = None,
+    bibtex: Annotated[bool, Option("--bibtex", help="Print its references instead.")] = False,
+) -> None:
     """Print a methods paragraph for a study."""
-    study = _load(folder)
+    study = _load(folder, groups, where)
     print(study.bibtex() if bibtex else study.methods())
 
 
@@ -225,14 +237,22 @@ def verbs(
     _show(pd.DataFrame(rows), csv)
 
 
-def _load(folder: Path, groups: str | None = None, where: str | None = None) -> "Study":
-    from spacy_power.study.study import load
+def _load(folder: Path, groups: str | None, where: str | None) -> "Study":
+    """Open a study. Groups or a filter that are given, even empty, replace those that were saved with it."""
+    from spacy_power.study.store import Stored
+    from spacy_power.study.study import Study
 
-    return _narrow(load(folder), groups, where)
+    stored = Stored.open(folder)
+    view = stored.manifest.get("view", {})
+    if view.get("filters") and where is None:
+        console.note(f'The study\'s filter applies: {" and ".join(view["filters"])}. Lift it with --where "".')
+    elif view.get("filters"):
+        stored = replace(stored, manifest={**stored.manifest, "view": {**view, "filters": []}})
+    return _narrow(Study(stored), groups, where)
 
 
 def _narrow(study: "Study", groups: str | None, where: str | None) -> "Study":
-    study = study.with_groups(groups) if groups else study
+    study = study if groups is None else study.with_groups(groups or None)
     return study.filter(where) if where else study
 
 

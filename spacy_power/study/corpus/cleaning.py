@@ -17,7 +17,10 @@ PARAGRAPH = "\n\n"
 
 _GUTENBERG_START = re.compile(r"\*{3} ?START OF TH(?:E|IS)\s+PROJECT\s+GUTENBERG[^*]{0,300}\*{3}", re.IGNORECASE)
 _GUTENBERG_END = re.compile(r"(?:\*{3} ?|^)END OF (?:TH(?:E|IS) )?PROJECT\s+GUTENBERG", re.IGNORECASE | re.MULTILINE)
-_GUTENBERG_CREDIT = re.compile(r"\s*(?:Produced|E-?text prepared|Transcribed) by (?:.|\r?\n(?!\s*\n)){0,400}")
+# The credit is a short paragraph or, in a text without blank lines, one line.
+_GUTENBERG_CREDIT = re.compile(
+    r"\s*(?:Produced|E-?text prepared|Transcribed) by (?:(?s:.){0,400}?(?=\r?\n\s*\n)|[^\r\n]{0,400})"
+)
 _ILLUSTRATION = re.compile(r"\[Illustration(?:[^\[\]]|\[[^\[\]]{0,400}\]){0,600}+\]")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span)(?:\s[^<>]{0,500})?>", re.IGNORECASE)
@@ -31,7 +34,7 @@ _LINE_EDGE = re.compile(r" ?\n ?")
 _BLANK_LINES = re.compile(r"\n{3,}")
 _LONE_BREAK = re.compile(r"(?<=[^\n])\n(?=[^\n])")
 # Lines are wrapped at hyphens and dashes too, where the unwrapped text has no space. "Pre- and post-war" keeps its.
-_SPLIT_AT_DASH = re.compile(r"(?<=\w-) (?!(?:and|or|to)\b)(?=\w)|(?<=\S--) (?=\w)|(?<=\S—) (?=\w)| (?=(?:--|—)\w)")
+_SPLIT_AT_DASH = re.compile(r"(?<=\w-) (?!(?:and|or|to) )(?=\w)|(?<=\S--) (?=\w)|(?<=\S—) (?=\w)| (?=(?:--|—)\w)")
 _WIDEST_WRAP = 160
 
 

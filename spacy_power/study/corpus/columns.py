@@ -63,7 +63,7 @@ def find_column(columns: Sequence[str], name: str, where: str) -> str:
     """Return the column that the user means, whatever its letter case."""
     matches = [name] if name in columns else [column for column in columns if key(column) == key(name)]
     if len(matches) != 1:
-        raise PowerError(f"{where} has no column {name!r}. Its columns are {some(list(columns), 20)}.")
+        raise PowerError(f"There is no column {name!r} in {where}. Its columns are {some(list(columns), 20)}.")
     return matches[0]
 
 

@@ -8,6 +8,7 @@ import io
 import json
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -51,7 +52,7 @@ def open_text(path: Path, reading: Reading) -> Iterator[IO[str]]:
             yield file
     except UnicodeError as error:
         raise PowerError(f"{path} is not {encoding} text ({error}). {_ENCODING_HELP}") from None
-    except (gzip.BadGzipFile, EOFError) as error:
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise PowerError(f"{path} cannot be unpacked: {error}") from None
 
 
@@ -111,10 +112,12 @@ def _rows(file: IO[str], dialect: dict[str, Any], path: Path) -> Iterator[tuple[
 def read_excel(path: Path, reading: Reading) -> Iterator[Record]:
     """Read the sheet of a workbook that has the likeliest header."""
     import openpyxl  # Slow to import, and most corpora do without it.
+    from openpyxl.utils.escape import unescape
+    from openpyxl.utils.exceptions import InvalidFileException
 
     try:
         workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError) as error:
+    except (zipfile.BadZipFile, InvalidFileException, KeyError) as error:
         raise PowerError(f"{path} is not an Excel workbook ({error}). Save it again as .xlsx or as CSV.") from None
     with closing(workbook):
         ranks = {}
@@ -128,7 +131,9 @@ def read_excel(path: Path, reading: Reading) -> Iterator[Record]:
         title = max(ranks, key=ranks.__getitem__)
         if len(ranks) > 1:
             reading.notes.append(f"Of the {len(ranks)} sheets of {path.name}, only {title!r} was read.")
-        yield from _records(enumerate(workbook[title].values, 1), str(path), reading, ragged=True)
+        # Excel stores a carriage return as "_x000D_".
+        cells = ([unescape(cell) if isinstance(cell, str) else cell for cell in row] for row in workbook[title].values)
+        yield from _records(enumerate(cells, 1), str(path), reading, ragged=True)
 
 
 def _wanted(reading: Reading) -> list[str]:
@@ -158,7 +163,7 @@ def _records(
             continue
         if not all(map(is_blank, row[len(names) :])) or (len(row) < needed and not ragged):
             raise PowerError(
-                f"{where}, row {line}, has {len(row)} fields and the header has {len(names)}. "
+                f"In {where}, the header has {len(names)} fields and row {line} has {len(row)}. "
                 "A text that holds the separator or a line break must be in quotation marks."
             )
         cells = zip(names, chain(row, [None] * len(names)), first[position][1], strict=False)

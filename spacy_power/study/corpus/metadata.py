@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 import unicodedata
 from collections.abc import Callable
 from datetime import date, datetime, time
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import dateutil.parser
@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d{0,14})(?:\.\d+)?|\.\d+)(?:[eE][-+]?\
 _FIGURES = re.compile(r"(?!\d+$)[-+(−]?\d[\d\s,./'-]*\)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _SPREADSHEET_DAYS = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
+_MAX_CATEGORIES = 1000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -35,9 +36,10 @@ def storable(text: str) -> str:
 
 def as_text(value: Any) -> str | None:
     """Spell a cell of any type as a CSV file would, or return None if it is empty."""
+    # By name, since importing pandas would delay the refusal of bad input.
+    if type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, Real) and value != value):
+        return None
     if isinstance(value, float):
-        if math.isnan(value):
-            return None
         value = int(value) if value.is_integer() else value
     if hasattr(value, "ndim") and value.ndim:
         value = value.tolist()
@@ -101,10 +103,18 @@ class Column:
         self._misfit: str | None = None
         self._ambiguous: str | None = None
         self._points: dict[bool, str] = {}  # A value with a point, by whether that could separate thousands.
+        self._spellings: dict[str, str] = {}
+        self._twins: tuple[str, str] | None = None
 
     def see(self, text: str | None) -> None:
         """Rule out the types that cannot read a value."""
-        if text is None or not self._readers or text.lower() in _MISSING:
+        if text is None or text.lower() in _MISSING:
+            return
+        if len(self._spellings) < _MAX_CATEGORIES:
+            plain = " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
+            if (known := self._spellings.setdefault(plain, text)) != text:
+                self._twins = self._twins or (known, text)
+        if not self._readers:
             return
         self._first = self._first or text
         if "." in text:
@@ -139,7 +149,7 @@ class Column:
         return None if text.lower() in _MISSING else _READERS[self._readers[0]](text)
 
     def doubt(self) -> str | None:
-        """Say why a column that looks like numbers or dates was not read as such."""
+        """Say how the column may have been read otherwise than its author meant."""
         if self._is_ambiguous:
             return (
                 f"Column {self.name!r} is kept as text: {self._ambiguous!r} may have the day or the month first. "
@@ -159,5 +169,10 @@ class Column:
             return (
                 f"Column {self.name!r} holds numbers such as {self._first}, which may be a spreadsheet's dates. "
                 "To use them as dates, format the column as dates and save it again."
+            )
+        if self.type == "text" and self._twins and len(self._spellings) < _MAX_CATEGORIES:
+            return (
+                f"In column {self.name!r}, {self._twins[0][:80]!r} and {self._twins[1][:80]!r} count as two values. "
+                "If they are one, spell them alike."
             )
         return None

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from spacy_power.errors import PowerError
 from spacy_power.study.corpus.columns import FILE_NAMES, find_column, find_id_column, find_text_column, is_blank
 from spacy_power.study.corpus.document import Document, Reading, some
+from spacy_power.study.corpus.folders import TEXT_SUFFIXES, text_files
 from spacy_power.study.corpus.formats import TABLE_READERS, Record, column_names, open_text, suffix
 from spacy_power.study.corpus.metadata import as_text
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from spacy.tokens import Doc
 
-_TEXT_SUFFIXES = (".txt", ".text", ".md")
 _SAMPLE_ROWS = 100
 
 
@@ -71,41 +71,16 @@ def _from_paths(paths: Sequence[Path], reading: Reading) -> Iterator[Document]:
         prefix = f"{path.relative_to(root).as_posix()}:" if len(paths) > 1 else ""
         numbers = (prefix + str(number) for number in count())
         if path.is_dir():
-            yield from (_from_text_file(file, root, reading) for file in _text_files(path, reading))
+            yield from (_from_text_file(file, root, reading) for file in text_files(path, reading))
         elif suffix(path) in TABLE_READERS:
             yield from _from_records(TABLE_READERS[suffix(path)](path, reading), path.name, reading, numbers)
         elif suffix(path) == ".spacy":
             yield from _from_items(_read_docbin(path), reading, numbers)
-        elif suffix(path) in (*_TEXT_SUFFIXES, ""):
+        elif suffix(path) in (*TEXT_SUFFIXES, ""):
             yield _from_text_file(path, root, reading)
         else:
-            known = ", ".join([*_TEXT_SUFFIXES, *TABLE_READERS, ".spacy"])
+            known = ", ".join([*TEXT_SUFFIXES, *TABLE_READERS, ".spacy"])
             raise PowerError(f"Cannot read {path.name}. Save it as one of: {known}.")
-
-
-def _text_files(folder: Path, reading: Reading) -> list[Path]:
-    names = sorted(path.relative_to(folder).parts for path in folder.rglob("*") if not path.is_dir())
-    files = [
-        folder.joinpath(*parts) for parts in names if not any(part.startswith((".", "__MACOSX")) for part in parts)
-    ]
-    texts = [file for file in files if suffix(file) in _TEXT_SUFFIXES]
-    table = Path(reading.metadata).resolve() if isinstance(reading.metadata, str | Path) else None
-    others = [
-        file.name
-        for file in files
-        # A study kept inside the corpus's folder is no input.
-        if suffix(file) not in _TEXT_SUFFIXES and file.resolve() != table and not _in_study(file, folder)
-    ]
-    if not texts:
-        advice = f" To read {some(others, 3)}, name each as an input." if others else ""
-        raise PowerError(f"{folder} holds no text files ({', '.join(_TEXT_SUFFIXES)}).{advice}")
-    if others:
-        reading.notes.append(f"Only the text files of {folder.name} were read, not {some(others)}.")
-    return texts
-
-
-def _in_study(file: Path, folder: Path) -> bool:
-    return any((folder / parent / "manifest.json").exists() for parent in file.relative_to(folder).parents[:-1])
 
 
 def _from_text_file(path: Path, root: Path, reading: Reading) -> Document:
@@ -118,15 +93,12 @@ def _from_text_file(path: Path, root: Path, reading: Reading) -> Document:
 
 def _file_id(name: str) -> str:
     extension = suffix(Path(name))
-    return name[: name.lower().rindex(extension)] if extension in _TEXT_SUFFIXES else name
+    return name[: name.lower().rindex(extension)] if extension in TEXT_SUFFIXES else name
 
 
 def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:
-    import pandas as pd
-
     names = column_names(frame.columns, "The DataFrame")
-    for row in frame.itertuples(index=False, name=None):
-        yield {name: None if cell is pd.NA or cell is pd.NaT else cell for name, cell in zip(names, row, strict=True)}
+    return (dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False, name=None))
 
 
 def _labels(frame: pd.DataFrame) -> Iterable[str]:
@@ -139,7 +111,7 @@ def _from_records(
 ) -> Iterator[Document]:
     sample = list(islice(records, _SAMPLE_ROWS))
     if not sample:
-        raise PowerError(f"{where[0].upper() + where[1:] if where.startswith('the ') else where} has no rows.")
+        raise PowerError(f"There are no rows in {where}.")
     columns = list(dict.fromkeys(chain.from_iterable(sample)))
     id_column = find_column(columns, reading.id_column, where) if reading.id_column else find_id_column(columns)
     if reading.text_column:

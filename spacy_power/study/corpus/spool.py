@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
+import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
-
-import srsly
 
 from spacy_power.errors import PowerError
 from spacy_power.study.corpus.cleaning import body
@@ -16,7 +16,7 @@ from spacy_power.study.corpus.document import Document, Reading, some
 from spacy_power.study.corpus.metadata import Column, as_text, storable
 from spacy_power.study.corpus.sources import as_paths, read_documents
 
-_SIZE_BYTES = 8
+_EXCEL_CELL_CHARS = 32_767
 
 
 class Corpus:
@@ -52,7 +52,7 @@ class Corpus:
     def _fill(self, documents: Iterator[Document], reading: Reading) -> str:
         digest = hashlib.sha256()
         seen: set[str] = set()
-        trimmed = []
+        trimmed, cut_short = [], []
         for document in documents:
             doc_id = storable(document.doc_id)
             if doc_id in seen:
@@ -70,28 +70,37 @@ class Corpus:
                 continue
             if document.parse is None and body(document.text) != (0, len(document.text)):
                 trimmed.append(doc_id)
+            if len(document.text) == _EXCEL_CELL_CHARS:
+                cut_short.append(doc_id)
             metadata = {storable(str(name)): as_text(value) for name, value in document.metadata.items()}
             for name, value in metadata.items():
                 if name not in self.columns:
                     self.columns[name] = Column(name, reading.dates)
                 self.columns[name].see(value)
-            record = srsly.msgpack_dumps([doc_id, storable(document.text), list(metadata.items()), document.parse])
-            self._file.write(len(record).to_bytes(_SIZE_BYTES) + record)
+            parse = document.parse and base64.b64encode(document.parse).decode()
+            record = json.dumps([doc_id, storable(document.text), metadata, parse], ensure_ascii=False).encode()
+            self._file.write(record + b"\n")
             digest.update(record)
             self.lengths.append(len(document.text))
         if self.empty:
             self.notes.append(f"Left out for having no text: {some(self.empty)}.")
         if trimmed:
             self.notes.append(f"Project Gutenberg's header and licence were skipped in {some(trimmed)}.")
+        if cut_short:
+            self.notes.append(
+                f"Excel may have cut off {some(cut_short)}: the text has the {_EXCEL_CELL_CHARS:,} characters that "
+                "fill a cell."
+            )
         self.notes.extend(doubt for column in self.columns.values() if (doubt := column.doubt()))
         digest.update(repr([reading.dates, self.empty]).encode())
         return digest.hexdigest()
 
     def __iter__(self) -> Iterator[Document]:
         self._file.seek(0)
-        while size := int.from_bytes(self._file.read(_SIZE_BYTES)):
-            doc_id, text, metadata, parse = srsly.msgpack_loads(self._file.read(size))
-            yield Document(doc_id, text, {name: self.columns[name].read(value) for name, value in metadata}, parse)
+        for record in self._file:
+            doc_id, text, metadata, parse = json.loads(record)
+            typed = {name: self.columns[name].read(value) for name, value in metadata.items()}
+            yield Document(doc_id, text, typed, parse and base64.b64decode(parse))
 
     def __enter__(self) -> Self:
         return self

@@ -105,6 +105,8 @@ class Job:
                 "Choose a new folder, or replace that study with --overwrite (overwrite=True in Python)."
             )
         store.write_manifest(output, self.manifest)
+        for draft in output.glob(".export*"):  # Left by a run that was killed while it wrote its tables.
+            shutil.rmtree(draft)
         return {n for n, lengths in enumerate(self._parts) if store.count_documents(output, n) == len(lengths)}
 
     def _tasks(self, done: Container[int]) -> Iterator[Task]:

@@ -11,7 +11,7 @@ from spacy_power.study.corpus.cleaning import Cleaned, clean
 from spacy_power.study.corpus.document import Document
 from spacy_power.study.run.pieces import pieces
 from spacy_power.study.run.pipeline import COMPONENTS, factory
-from spacy_power.study.run.tuning import is_on_gpu, speed_up
+from spacy_power.study.run.tuning import fuse, is_on_gpu, speed_up
 
 # These look no further than a sentence or two, so a piece gives them all that they use.
 _LOCAL = frozenset(
@@ -40,8 +40,8 @@ class Annotator:
             n_local = 0  # A later component reads the encoder's output, which joining pieces would lose.
         pipes = [pipe for _, pipe in nlp.pipeline]
         self.by_piece = [speed_up(pipe) for pipe in pipes[:n_local]]
-        self.whole = pipes[n_local:]
-        self.ours = [pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS]
+        self.whole = fuse(pipes[n_local:])
+        self.ours = fuse([pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS])
         self.batch_chars = _GPU_BATCH_CHARS if any(map(is_on_gpu, pipes)) else _BATCH_CHARS
 
     def __call__(self, document: Document) -> tuple[Doc, Cleaned]:
