@@ -90,6 +90,7 @@ def analyze(
     from spacy_power.study.run import open_job
     from spacy_power.study.run.options import Running, read_settings
 
+    output = output.expanduser()
     reading = Reading(text_column, id_column, metadata, encoding, dates and dates.value, max_chars)
     running = Running(output, workers, scheduler, overwrite, gpu)
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
@@ -137,7 +138,7 @@ def report(
     if lexicon or corrections or targets:
         study = study.rescore([*lexicon] if lexicon else None, corrections=corrections, targets=targets)
     by = study.manifest.get("by") if by is None else list(filter(None, by))
-    with nullcontext() if output else claim(folder):
+    with nullcontext() if output else claim(folder.expanduser()):
         _export(study, output or folder, by or None)
 
 
@@ -152,7 +153,7 @@ def compare(
     average: Annotated[Average, Option(help="Pool all events, or average the documents' means.")] = Average.pooled,
     paired: Annotated[bool, Option("--paired", help="Compare within the documents that have both.")] = False,
     unit: Annotated[Unit, Option(help="What the bootstrap resamples.")] = Unit.auto,
-    samples: Annotated[int, Option(min=1, help="How many bootstrap samples to draw.")] = 1000,
+    samples: Annotated[int, Option(help="How many bootstrap samples to draw.")] = 1000,
     seed: Seed = 0,
     csv: Csv = None,
 ) -> None:

@@ -85,7 +85,7 @@ EVENTS = {
 }
 
 # Columns that studies compute and put beside the stored ones.
-_COMPUTED = {"entity", "entity_id", "group", "n_events", "n_documents", "n_mentions"}
+_COMPUTED = {"entity", "entity_id", "group", "position", "n_events", "n_documents", "n_mentions"}
 _FIXED = frozenset({*DOCUMENTS, *MENTIONS, *EVENTS, *_COMPUTED})
 
 

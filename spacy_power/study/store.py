@@ -30,6 +30,7 @@ _NOT_CONTENT = {_LOCK, _PENDING, ".DS_Store"}
 
 _BATCH_EVENTS = 10_000
 _EVENTS_PER_PART = 100  # What a part counts for beside its events, so that texts without people are bounded too.
+_IDENTITY = ("input", "versions", "parser", "components")
 
 Tables = Mapping[TableName, pa.Table]
 
@@ -85,7 +86,7 @@ class Stored:
 
     def table(self, name: TableName, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """Read a whole table, or some of its columns."""
-        return _to_frame(pa.concat_tables(self._read(source, name, columns) for source in self.sources))
+        return self._frame(self.sources, name, columns)
 
     def parts(self, name: TableName, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         """Read a table a few whole documents at a time, the same ones for every table.
@@ -94,7 +95,7 @@ class Stored:
         """
         start = 0
         for batch in self._batches:
-            frame = _to_frame(pa.concat_tables(self._read(source, name, columns) for source in batch))
+            frame = self._frame(batch, name, columns)
             frame.index = pd.RangeIndex(start, start + len(frame))
             start += len(frame)
             yield frame
@@ -122,6 +123,7 @@ class Stored:
         folder = Path(folder).expanduser().resolve()
         manifest = {**self.manifest, **details, "n_parts": len(self.sources)}
         with claim(folder) as existing:
+            self._require_unchanged()
             if folder != self.folder:
                 if existing is not None and differences(existing, manifest):
                     raise PowerError(f"{folder} holds another study. Choose a new folder, or delete that one.")
@@ -130,6 +132,19 @@ class Stored:
                     write_part(folder, index, {name: self._read(source, name) for name in TABLES})
             write_manifest(folder, manifest)
         return Stored.open(folder)
+
+    def _frame(self, sources: Sequence[Path | Tables], name: TableName, columns: Sequence[str] | None) -> pd.DataFrame:
+        self._require_unchanged()
+        return _to_frame(pa.concat_tables(self._read(source, name, columns) for source in sources))
+
+    def _require_unchanged(self) -> None:
+        """Tables are read on first use, by when a later run may have overwritten the folder."""
+        if self.folder:
+            now = read_manifest(self.folder) or {}
+            if any(now.get(key) != self.manifest[key] for key in _IDENTITY):
+                raise PowerError(
+                    f"The study in {self.folder} was replaced or deleted after it was loaded. Load it again."
+                )
 
     def _read(self, source: Path | Tables, name: TableName, columns: Sequence[str] | None = None) -> pa.Table:
         if not isinstance(source, Path):
@@ -167,7 +182,7 @@ def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str
     """Say how the input or the settings behind two manifests differ. Their parts can be mixed if they do not."""
     fingerprint = first["input"]["fingerprint"]
     changes = [] if fingerprint and fingerprint == second["input"]["fingerprint"] else ["the input is different"]
-    for key in ("versions", "parser", "components"):
+    for key in _IDENTITY[1:]:
         changes += _changes(key, first[key], second[key])
     return changes
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from spacy_power.errors import PowerError
 from spacy_power.study.corpus.document import Document
+from spacy_power.study.run.options import Advance
 from spacy_power.study.run.worker import Part, Worker
 
 Task = tuple[int, list[Document]]
@@ -32,11 +33,11 @@ class Pool(NamedTuple):
 
 
 def run_tasks(
-    worker: Worker, tasks: Iterable[Task], workers: int, scheduler: str | None
+    worker: Worker, tasks: Iterable[Task], workers: int, scheduler: str | None, advance: Advance
 ) -> Generator[tuple[int, Part]]:
     """Yield each task's number and result as it finishes, reading only a few tasks ahead."""
     if scheduler is None and workers == 1:
-        yield from ((number, worker(documents)) for number, documents in tasks)
+        yield from ((number, worker(documents, advance)) for number, documents in tasks)
         return
     tasks = iter(tasks)
     running: dict[Future[Part], int] = {}
@@ -49,6 +50,7 @@ def run_tasks(
             # The timeout lets workers that join a cluster late be given work.
             for future in wait(running, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+            advance(0)
 
 
 def _cluster(worker: Worker, scheduler: str) -> AbstractContextManager[Pool]:

@@ -67,21 +67,18 @@ class Job:
         output = self._running.output
         done = self._resume(output) if output else set()
         sizes = [sum(lengths) for lengths in self._parts]
-        finished, total = sum(sizes[number] for number in done), sum(sizes)
-        if progress:
-            progress(finished, total)
+        meter = _Meter(progress, sum(sizes[number] for number in done), sum(sizes))
         tables, failures = {}, {}
         workers = max(1, min(self._running.workers, len(self._parts) - len(done)))
-        with closing(run_tasks(self._worker, self._tasks(done), workers, self._running.scheduler)) as results:
+        results = run_tasks(self._worker, self._tasks(done), workers, self._running.scheduler, meter.advance)
+        with closing(results):
             for number, part in results:
                 if output:
                     store.write_part(output, number, part.tables)
                 else:
                     tables[number] = part.tables
                 failures[number] = part.failed
-                finished += sizes[number]
-                if progress:
-                    progress(finished, total)
+                meter.finish(sizes[number])
         self.failed = [failure for number in sorted(failures) for failure in failures[number]]
         manifest = {**self.manifest, "complete": True, "failed": self.failed}
         if output is None:
@@ -119,6 +116,24 @@ class Job:
             part = list(islice(documents, len(lengths)))
             if number not in done:
                 yield number, part
+
+
+class _Meter:
+    """Counts the characters of finished parts, and those parsed so far of the current one."""
+
+    def __init__(self, progress: Progress | None, finished: int, total: int) -> None:
+        self.progress, self.finished, self.total = progress, finished, total
+        self.finish(0)
+
+    def finish(self, n_chars: int) -> None:
+        self.finished += n_chars
+        self.current = 0
+        self.advance(0)
+
+    def advance(self, n_chars: int) -> None:
+        self.current += n_chars
+        if self.progress:
+            self.progress(min(self.finished + self.current, self.total), self.total)
 
 
 def _plan(lengths: list[int]) -> list[list[int]]:

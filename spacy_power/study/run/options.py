@@ -9,6 +9,7 @@ from typing import Any
 from spacy_power.errors import PowerError
 
 Progress = Callable[[int, int], None]
+Advance = Callable[[int], None]  # Told of characters parsed within a part, so that one long book shows progress.
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_power.study.corpus.cleaning import Cleaned, clean
 from spacy_power.study.corpus.document import Document
+from spacy_power.study.run.options import Advance
 from spacy_power.study.run.pieces import pieces
 from spacy_power.study.run.pipeline import COMPONENTS, factory
 from spacy_power.study.run.tuning import fuse, is_on_gpu, speed_up
@@ -44,7 +45,7 @@ class Annotator:
         self.ours = fuse([pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS])
         self.batch_chars = _GPU_BATCH_CHARS if any(map(is_on_gpu, pipes)) else _BATCH_CHARS
 
-    def __call__(self, document: Document) -> tuple[Doc, Cleaned]:
+    def __call__(self, document: Document, advance: Advance | None = None) -> tuple[Doc, Cleaned]:
         """Return the analysed Doc, and the map from its characters to the document's own."""
         if document.parse is not None:
             cleaned = Cleaned.unchanged(document.text)
@@ -52,17 +53,17 @@ class Annotator:
             remaining = self.ours
         else:
             cleaned = clean(document.text)
-            doc = self._parse(cleaned.text)
+            doc = self._parse(cleaned.text, advance)
             remaining = self.whole
         for pipe in remaining:
             doc = pipe(doc)
         return doc, cleaned
 
-    def _parse(self, text: str) -> Doc:
+    def _parse(self, text: str, advance: Advance | None) -> Doc:
         if not text or not self.by_piece:
             return self.nlp.make_doc(text)
         parsed = []
-        for batch in self._batches(text):
+        for batch, n_chars in self._batches(text):
             for pipe in self.by_piece:
                 batch = list(pipe.pipe(batch, batch_size=len(batch)) if hasattr(pipe, "pipe") else map(pipe, batch))
             for doc in batch:
@@ -70,15 +71,17 @@ class Annotator:
                 doc.tensor = doc.tensor[:0].copy()
                 doc.user_data.clear()
             parsed += batch
+            if advance and n_chars < len(text):
+                advance(n_chars)
         return Doc.from_docs(parsed, ensure_whitespace=False) if len(parsed) > 1 else parsed[0]
 
-    def _batches(self, text: str) -> Iterator[list[Doc]]:
+    def _batches(self, text: str) -> Iterator[tuple[list[Doc], int]]:
         batch: list[Doc] = []
         n_chars = 0
         for piece in pieces(text):
             if batch and n_chars + len(piece) > self.batch_chars:
-                yield batch
+                yield batch, n_chars
                 batch, n_chars = [], 0
             batch.append(self.nlp.make_doc(piece))
             n_chars += len(piece)
-        yield batch
+        yield batch, n_chars

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from spacy_power.errors import PowerError
 from spacy_power.study.corpus.document import Document
+from spacy_power.study.run.options import Advance
 from spacy_power.study.run.parsing import Annotator
 from spacy_power.study.run.pipeline import versions
 from spacy_power.study.run.rows import Row, flatten
@@ -44,7 +45,7 @@ class Worker:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_annotator": None}
 
-    def __call__(self, documents: Sequence[Document]) -> Part:
+    def __call__(self, documents: Sequence[Document], advance: Advance | None = None) -> Part:
         """Analyse one part. A document that fails is listed, and the others finish."""
         if versions() != self.versions:
             raise PowerError(f"A worker has {versions()}, not {self.versions}. Install the same versions everywhere.")
@@ -55,7 +56,7 @@ class Worker:
         with _one_thread():
             for document in documents:
                 try:
-                    found = flatten(document, *self._annotator(document), self.dimensions)
+                    found = flatten(document, *self._annotator(document, advance), self.dimensions)
                 except Exception as error:
                     failed.append({"doc_id": document.doc_id, "reason": f"{type(error).__name__}: {error}"})
                 else:

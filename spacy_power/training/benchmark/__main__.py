@@ -20,13 +20,18 @@ def main() -> None:
     parser.add_argument("--data", default="", help="a local folder of the public data")
     parser.add_argument("--share", type=float, default=1.0, help="use only this share of each corpus")
     args = parser.parse_args()
+    if not 0 < args.share <= 1:
+        parser.error("--share must be above 0 and at most 1")
+    # Every measured process inherits these.
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
     with TemporaryDirectory() as name:
         folder = Path(name)
         try:
             corpora = write_corpora(args.data, folder, args.share)
         except PowerError as error:
             sys.exit(str(error))
-        tables = speed.report(corpora, folder) if args.step == "speed" else models.report(corpora, folder, args.data)
+        is_speed = args.step == "speed"
+        tables = speed.report(corpora, folder) if is_speed else models.report(corpora, folder, args.data, args.share)
         for table in tables:
             print(table, end="\n\n", flush=True)
     print(

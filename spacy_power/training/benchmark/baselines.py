@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 _ENCODER = "FacebookAI/roberta-base"
-_ENCODER_CHARS = 5_000
 
 
 def plain(texts: list[str]) -> int:
@@ -23,12 +22,12 @@ def plain(texts: list[str]) -> int:
 
 
 def encoder(texts: list[str]) -> int:
-    """Pass the start of the corpus through roberta-base twice, as Riveter's coreference and span models do."""
+    """Pass a sample through roberta-base twice, as Riveter's coreference and span models do."""
     import spacy
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    sample = " ".join(texts)[:_ENCODER_CHARS]
+    sample = " ".join(" ".join(texts).split())
     n_tokens = len(spacy.blank("en")(sample))
     tokenizer, model = AutoTokenizer.from_pretrained(_ENCODER), AutoModel.from_pretrained(_ENCODER).eval()
     # Short windows that do not overlap and need no padding: the cheapest way to encode a text.
@@ -47,6 +46,6 @@ def _report(line: str) -> None:
 
 if __name__ == "__main__":
     method, corpus = sys.argv[1:]
-    lines = Path(corpus).read_text(encoding="utf-8").splitlines()
+    lines = Path(corpus).read_bytes().splitlines()
     run = {"plain": plain, "encoder": encoder}[method]
     _report(f"Tokens: {run([json.loads(line)['text'] for line in lines])}")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from spacy_power.assets import fetch
 
-_EVERY_NTH_SPEECH = 21
+_EVERY_NTH_SPEECH = 28
+_SAMPLE_CHARS = 2_000
 
 
 def write_corpora(data: str, folder: Path, share: float) -> dict[str, Path]:
@@ -25,6 +26,7 @@ def write_corpora(data: str, folder: Path, share: float) -> dict[str, Path]:
         "novel": [novel],
         "novel, a tenth": [_start(novel, 0.1)],
     }
+    corpora["sample"] = [corpora[name][0][:_SAMPLE_CHARS] for name in ("news", "speeches", "novel")]
     paths = {name: folder / f"corpus{number}.jsonl" for number, name in enumerate(corpora)}
     for name, texts in corpora.items():
         paths[name].write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +19,6 @@ import pyarrow.parquet as pq
 
 COMMAND = (sys.executable, "-m", "spacy_power.cli")
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 _PATIENCE_SECONDS = 180
 
@@ -32,16 +33,14 @@ class Measure(NamedTuple):
 
 
 def measure(method: str, corpus: Path, output: Path, *options: str) -> Measure:
-    """Time a baseline, or `spacy-power analyze` with a value of --coref, on one thread from start to exit."""
+    """Time a baseline, or `spacy-power analyze` with a value of --coref, from start to exit."""
     is_baseline = method in ("plain", "encoder")
     if is_baseline:
         command = [sys.executable, "-m", f"{__package__}.baselines", method, str(corpus)]
     else:
         command = [*COMMAND, "analyze", str(corpus), "-o", str(output), "--coref", method, *options]
     start = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", env=os.environ | _ONE_THREAD
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8") as process:
         log = [(line, time.perf_counter()) for line in process.stdout or ()]
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -52,7 +51,14 @@ def measure(method: str, corpus: Path, output: Path, *options: str) -> Measure:
     last_line, finished = [(line, moment) for line, moment in log if line.startswith(("Tokens:", "Wrote"))][-1]
     tokens = int(last_line.split()[1]) if is_baseline else _count_tokens(output)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Measure(tokens, finished - loaded, seconds, peak_bytes / 1e6)
+    result = Measure(tokens, finished - loaded, seconds, peak_bytes / 1e6)
+    print(f"{output.name}: {tokens:,} tokens, {seconds:.1f} s, {result.work:.1f} s once loaded", file=sys.stderr)
+    return result
+
+
+def process_pool(size: int) -> ProcessPoolExecutor:
+    """Keep models out of this process: the peak memory of each process that it measures starts from its own."""
+    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"))
 
 
 def _count_tokens(output: Path) -> int:
@@ -64,7 +70,7 @@ def _count_tokens(output: Path) -> int:
 def running(*command: str | Path) -> Iterator[subprocess.Popen[bytes]]:
     """Start a process, and kill it at the end if it still runs."""
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=os.environ | _ONE_THREAD) as process:
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
         try:
             yield process
         finally:

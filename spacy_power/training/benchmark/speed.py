@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import subprocess
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 
+from spacy_power.training.benchmark import components
 from spacy_power.training.benchmark.markdown import table
 from spacy_power.training.benchmark.processes import (
     COMMAND,
@@ -16,6 +17,7 @@ from spacy_power.training.benchmark.processes import (
     checksums,
     dask_cluster,
     measure,
+    process_pool,
     running,
     wait_until,
 )
@@ -29,11 +31,11 @@ _LABELS = {
     "two": "(c) default, two workers",
 }
 _TRIALS = {
-    "news": ("plain", "encoder", "fast", "transformer"),
-    "news, a tenth": ("fast",),
-    "speeches": ("plain", "encoder", "fast", "none", "transformer"),
+    "news": ("plain", "fast"),
+    "news, a tenth": ("plain", "fast", "transformer"),
+    "speeches": ("plain", "fast", "none", "transformer"),
     "novel": ("plain", "fast"),
-    "novel, a tenth": ("plain", "encoder", "fast", "transformer"),
+    "novel, a tenth": ("plain", "fast", "transformer"),
 }
 
 Results = dict[tuple[str, str], Measure]
@@ -42,14 +44,12 @@ Results = dict[tuple[str, str], Measure]
 def report(corpora: dict[str, Path], folder: Path) -> Iterator[str]:
     """Run every trial, one after another, and yield the Markdown tables."""
     results: Results = {}
+    encoding = measure("encoder", corpora["sample"], folder / "encoder")
     for corpus, methods in _TRIALS.items():
         for method in methods:
-            print(f"{corpus}: {method}", file=sys.stderr)
-            result = measure(method, corpora[corpus], folder / f"{corpus} {method}")
-            if method == "encoder":
-                results[corpus, "floor"] = _floor(results[corpus, "plain"], result)
-            else:
-                results[corpus, method] = result
+            results[corpus, method] = measure(method, corpora[corpus], folder / f"{corpus} {method}")
+            if method == "plain" and "tenth" not in corpus:
+                results[corpus, "floor"] = _floor(results[corpus, method], encoding)
         if corpus == "news":
             results[corpus, "two"] = measure("fast", corpora[corpus], folder / "two", "--workers", "2")
     rows = [
@@ -65,16 +65,20 @@ def report(corpora: dict[str, Path], folder: Path) -> Iterator[str]:
     ]
     yield table(("Corpus", "Run", "Tokens", "Seconds in all", "Tokens a second once loaded", "Peak MB"), rows)
 
-    print("two independent processes, Dask, and a killed run", file=sys.stderr)
     with ThreadPoolExecutor(2) as pool:
         pair = list(pool.map(lambda name: measure("fast", corpora["news"], folder / name), ("left", "right")))
+        ways = {"killed and resumed": _killed_and_resumed} | ({"Dask": _on_dask} if find_spec("distributed") else {})
+        written = {way: pool.submit(run, corpora["news, a tenth"], folder / way) for way, run in ways.items()}
     same = {
         "two workers": checksums(folder / "two") == checksums(folder / "news fast"),
-        **_other_ways(corpora["news, a tenth"], folder, checksums(folder / "news, a tenth fast")),
+        **{way: future.result() == checksums(folder / "news, a tenth fast") for way, future in written.items()},
     }
     verdicts = ", ".join(f"{way} {'yes' if is_same else 'NO'}" for way, is_same in same.items())
     rows_of_ratios = [*_ratios(results, pair), ("Tables identical to the serial run's", verdicts, "yes")]
     yield table(("Measure", "Result", "Target"), rows_of_ratios)
+
+    with process_pool(1) as process:
+        yield process.submit(components.report, corpora["novel, a tenth"]).result()
 
 
 def _floor(plain: Measure, sample: Measure) -> Measure:
@@ -111,15 +115,16 @@ def _ratios(results: Results, pair: list[Measure]) -> Iterator[tuple[str, str, s
     )
 
 
-def _other_ways(corpus: Path, folder: Path, expected: dict[str, str]) -> dict[str, bool]:
-    """Tell whether a run on Dask, and one that is killed and resumed, write the expected tables."""
-    analyze = (*COMMAND, "analyze", corpus, "-o")
-    with dask_cluster(folder, 1) as (address, _):
-        subprocess.run([*analyze, folder / "dask", "--scheduler", address], check=True, capture_output=True)
-    with running(*analyze, folder / "killed"):
-        wait_until(lambda: any((folder / "killed").glob("parts/*")), "the first part")
-    subprocess.run([*analyze, folder / "killed"], check=True, capture_output=True)
-    return {
-        "Dask": checksums(folder / "dask") == expected,
-        "killed and resumed": checksums(folder / "killed") == expected,
-    }
+def _on_dask(corpus: Path, output: Path) -> dict[str, str]:
+    with dask_cluster(output.parent, 1) as (address, _):
+        command: list[str | Path] = [*COMMAND, "analyze", corpus, "-o", output, "--scheduler", address]
+        subprocess.run(command, check=True, capture_output=True)
+    return checksums(output)
+
+
+def _killed_and_resumed(corpus: Path, output: Path) -> dict[str, str]:
+    command: list[str | Path] = [*COMMAND, "analyze", corpus, "-o", output]
+    with running(*command):
+        wait_until(lambda: any(output.glob("parts/*")), "the first part")
+    subprocess.run(command, check=True, capture_output=True)
+    return checksums(output)
