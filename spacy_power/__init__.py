@@ -1,6 +1,6 @@
 """Measure how much power and agency a text gives its people.
 
-spaCy imports this module whenever any pipeline starts, so `analyze` and `load` are imported on first use.
+spaCy imports this module whenever any pipeline starts, so its functions are imported on first use.
 """
 
 from importlib import import_module
@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 from spacy_power.errors import PowerError
 
 if TYPE_CHECKING:
+    from spacy_power.study.display import render
     from spacy_power.study.run import analyze
     from spacy_power.study.study import load
 
 __version__ = "0.1.0"
-__all__ = ["PowerError", "analyze", "load"]
+__all__ = ["PowerError", "analyze", "load", "render"]
 
-_LAZY = {"analyze": "spacy_power.study.run", "load": "spacy_power.study.study"}
+_LAZY = {"analyze": "spacy_power.study.run", "load": "spacy_power.study.study", "render": "spacy_power.study.display"}
 
 
 def __getattr__(name: str) -> Any:

@@ -29,3 +29,10 @@ def data():
     if not os.environ.get("SPACY_POWER_DATA"):
         pytest.skip("set SPACY_POWER_DATA to run the tests that need the public data")
     return Path(os.environ["SPACY_POWER_DATA"])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

@@ -13,14 +13,20 @@ from spacy_power.entities.mentions import Mention, Scene
 from spacy_power.entities.names import Name
 from spacy_power.entities.personal import Wordings, personal_wordings
 from spacy_power.entities.tables import given_names
-from spacy_power.entities.words import COMPANY_SUFFIXES, GIVEN_NAME_TITLES, NICKNAMES, PLACE_ALIASES, STYLES, THING_PREFIXES
+from spacy_power.entities.words import (
+    COMPANY_SUFFIXES,
+    GIVEN_NAME_TITLES,
+    NICKNAMES,
+    PLACE_ALIASES,
+    STYLES,
+    THING_PREFIXES,
+)
 
 # A shared name means whoever was last named within this many words, unless another is far more prominent.
 _RECENT = 400
 _DOMINANCE = 4
 _FAMILY_STYLES = frozenset({"miss", "mrs", "lady"})
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "on", "in", "de"})
-
 
 
 @dataclass(eq=False)
@@ -102,7 +108,9 @@ class _People:
     def _new_person(self, name: Name) -> _Person:
         first, last = name.core[0], name.core[-1]
         is_given = len(name.core) > 1 or self._may_be_given(name)
-        person = _Person(name, _full_form(first) if is_given else None, last if len(name.core) > 1 or not is_given else None)
+        person = _Person(
+            name, _full_form(first) if is_given else None, last if len(name.core) > 1 or not is_given else None
+        )
         self.people.append(person)
         if person.given:
             self.by_given[person.given].append(person)
@@ -114,7 +122,9 @@ class _People:
         word = name.core[0]
         titled_so = not name.titles or (name.titles[-1] in GIVEN_NAME_TITLES and word not in self.surnames)
         hint = given_names().get(word)
-        return titled_so and (hint is not None or word in NICKNAMES) and not (name.gender and hint and hint != name.gender)
+        return (
+            titled_so and (hint is not None or word in NICKNAMES) and not (name.gender and hint and hint != name.gender)
+        )
 
     def _for_full_name(self, name: Name) -> list[_Person]:
         core = name.core
@@ -137,12 +147,18 @@ class _People:
             # Where there is a Miss Lucas, Charlotte Lucas is not Lady Lucas unless the text calls her so.
             return [person for person in found if person.styles.intersection(name.titles) and not person.given]
         # Colonel Forster is not Mrs. Forster, though nothing says that a colonel is a man.
-        found = [p for p in found if p.given or _is_family_style(p.name) == _is_family_style(name) or "ms" in p.name.titles + name.titles]
+        found = [
+            p
+            for p in found
+            if p.given or _is_family_style(p.name) == _is_family_style(name) or "ms" in p.name.titles + name.titles
+        ]
         if "miss" in name.titles and len(found) > 1:
             # "Miss Bennet" is the eldest daughter; it is her sisters who are "Miss Elizabeth".
             return [min(found, key=self._junior_share)]
         # "Mr. Xi" is Xi Jinping, if nobody calls him Jinping.
-        return found or [p for p in self.by_given[word] if p.fits(name) and p.surname not in self.alone and word not in given_names()]
+        return found or [
+            p for p in self.by_given[word] if p.fits(name) and p.surname not in self.alone and word not in given_names()
+        ]
 
     def _junior_share(self, person: _Person) -> float:
         given = person.given or ""
@@ -151,7 +167,9 @@ class _People:
 
     def _for_bare(self, name: Name) -> list[_Person]:
         word = name.core[0]
-        by_given = [p for p in self.by_given[_full_form(word)] if not _keeps_title(p) and not self._stands_beside(name, p)]
+        by_given = [
+            p for p in self.by_given[_full_form(word)] if not _keeps_title(p) and not self._stands_beside(name, p)
+        ]
         by_surname = self.by_surname[word]
         # Where a family shares a surname, the bare name is not used of its Miss, Mrs. or Lady.
         by_surname = [p for p in by_surname if not p.styles & _FAMILY_STYLES] or ([] if by_given else by_surname)
@@ -179,7 +197,9 @@ class _People:
             return
         timeline = [(m.head.i, m, person) for person in rivals for m in person.mentions]
         last, when = main, -_RECENT
-        for position, mention, bearer in sorted([*timeline, *((m.head.i, m, None) for m in mentions)], key=lambda row: row[0]):
+        for position, mention, bearer in sorted(
+            [*timeline, *((m.head.i, m, None) for m in mentions)], key=lambda row: row[0]
+        ):
             if bearer:
                 last, when = bearer, position
             else:

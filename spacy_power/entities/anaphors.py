@@ -11,6 +11,7 @@ from spacy_power.entities.clusters import Cluster, Clusters
 from spacy_power.entities.mentions import Mention, Scene
 from spacy_power.entities.network import Floats
 from spacy_power.entities.resolver import Judgement
+from spacy_power.entities.words import COUNTRY_NOUNS
 from spacy_power.frames.words import REFLEXIVES
 
 # Candidates beyond the likeliest few carry too little probability to change a choice.
@@ -54,7 +55,9 @@ def list_choices(judgement: Judgement, clusters: Clusters, settled: set[Mention]
         strict=True,
     )
     return [
-        Choice(anaphor, [(pairs.mentions[i], p) for i, p in zip(indices, chances, strict=True) if p > _NEGLIGIBLE], alone)
+        Choice(
+            anaphor, [(pairs.mentions[i], p) for i, p in zip(indices, chances, strict=True) if p > _NEGLIGIBLE], alone
+        )
         for anaphor, indices, chances, alone in rows
         if anaphor not in settled and alone * _ALONE[anaphor.family] < 1 - alone
     ]
@@ -136,11 +139,24 @@ def _co_arguments(scene: Scene, mention: Mention) -> list[Mention]:
 
 def _restates(scene: Scene, clusters: Clusters, noun: Mention, earlier: Mention) -> float:
     """Weigh the link from a noun. A wrong one hands a whole run of events to someone else, so it must be safe."""
+    if noun.noun.person < 3 and noun.noun.category != "unknown" and clusters[earlier].personal:
+        return 0.0
     if noun.key != earlier.key:
-        return _OTHER_NOUN
+        misplaced = noun.key in COUNTRY_NOUNS and earlier.name and earlier.head.ent != "GPE"
+        return 0.0 if misplaced else _OTHER_NOUN
+    # "The appeals court" is not the Supreme Court, nor "the Chinese government" the British one.
+    sorts = [_sorting_words(scene, mention) for mention in (noun, earlier)]
+    if all(sorts) and sorts[0].isdisjoint(sorts[1]):
+        return 0.0
     first, second = scene.owner_of(noun), scene.owner_of(earlier)
     # "My doctor" is not "her doctor". Those with one owner are joined once all owners are known.
     if first and second and clusters[first] is not clusters[second]:
         return 0.0
     far = noun.head.sentence - earlier.head.sentence > NEAR
     return 0.0 if far and earlier.form == "NOUN" and clusters[earlier].aliases and noun.noun.person >= 3 else 1.0
+
+
+def _sorting_words(scene: Scene, mention: Mention) -> set[str]:
+    """Return the nouns and capitalised words before a head, which say what sort it is."""
+    words = scene.tree.words[mention.first.i : mention.head.i]
+    return {w.lemma[:4] for w in words if w.dep == "compound" or (w.dep == "amod" and w.ent in ("NORP", "ORG"))}

@@ -18,6 +18,7 @@ class Cluster:
         gender: "f" or "m" where a title or a noun says so, else "".
         she: How many mentions are "she" or "her".
         he: How many are "he", "him" or "his".
+        personal: Whether it holds a personal name.
         fixed: Whether another component made it.
     """
 
@@ -26,6 +27,7 @@ class Cluster:
     gender: str
     she: int
     he: int
+    personal: bool
     fixed: bool = False
 
 
@@ -40,6 +42,7 @@ class Clusters:
                 "" if m.form == "PRONOUN" else m.gender,
                 int(m.family == "she"),
                 int(m.family == "he"),
+                m.personal,
             )
             for m in mentions
         ]
@@ -71,6 +74,7 @@ class Clusters:
         a.mentions += b.mentions
         a.aliases |= b.aliases
         a.gender, a.fixed = a.gender or b.gender, a.fixed or b.fixed
+        a.personal |= b.personal
         a.she += b.she
         a.he += b.he
 

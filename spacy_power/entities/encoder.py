@@ -19,7 +19,7 @@ Halves = NDArray[np.float16]
 
 # Windows of word pieces. Each reads on from the last, after repeating its end as context.
 _WINDOW = 254
-_CONTEXT = 64
+_CONTEXT = 40
 # Attention spans orders of magnitude, so it is read on a log scale above this floor.
 _FLOOR = 1e-3
 
@@ -30,15 +30,17 @@ class Encoder:
     Args:
         name: Its name on the hub.
         revision: Its commit there.
+        layers: How many of its layers to run, or None for all.
         folder: A local copy to read instead, or a folder that holds one under the name's last part.
     """
 
-    def __init__(self, name: str, revision: str | None, folder: str | None = None) -> None:
+    def __init__(self, name: str, revision: str | None, layers: int | None, folder: str | None = None) -> None:
         source = Encoders(folder).locate(name)
         pin = {"revision": revision} if revision and source == name else {}
+        settings = {"attn_implementation": "eager", **({"num_hidden_layers": layers} if layers else {}), **pin}
         try:
             with quiet():
-                loaded = huggingface_from_pretrained(source, {"use_fast": True, **pin}, {"attn_implementation": "eager", **pin})
+                loaded = huggingface_from_pretrained(source, {"use_fast": True, **pin}, settings)
         except OSError as error:
             raise PowerError(
                 f"Could not load the encoder {source}. Check your connection, or name a local copy with `encoder`."
@@ -76,13 +78,14 @@ class Encoder:
             due = due[np.minimum(heads[anaphors[due]], heads[candidates[due]]) >= start]
             a, c = heads[anaphors[due]] - start, candidates[due]
             low, high = (starts[c] - start).clip(0), (ends[c] - start).clip(max=end - start)
+            summed = np.zeros((len(due), 2 * self._heads), np.float32)
             for offset in range(int((high - low).max(initial=0))):
                 # A name's pieces share its attention between them.
                 rows = np.flatnonzero(low + offset < high)
                 piece = low[rows] + offset
-                both = np.hstack([weights[:, a[rows], piece].T, weights[:, piece, a[rows]].T])
-                attention[due[rows], :-3] += both
-            attention[due, :-3] = np.log1p(attention[due, :-3].astype(np.float32) / _FLOOR) / 4
+                directions = ((a[rows], piece), (piece, a[rows]))
+                summed[rows] += np.vstack([layer[:, i + 1, j + 1] for i, j in directions for layer in weights]).T
+            attention[due, :-3] = np.log1p(summed / _FLOOR) / 4
             attention[due, -1] = 1
         attention[:, -3:-1] = _cosines(states, anaphors, candidates)
         return states, attention
@@ -95,16 +98,18 @@ class Encoder:
         split = {word: ids or [self._tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}
         return [piece for word in words for piece in split[word]], np.cumsum([0, *(len(split[word]) for word in words)])
 
-    def _run(self, pieces: list[int]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Return states (n, 2 * width) and attention (n_heads, n, n). One window a call, so no padding shifts them."""
+    def _run(self, pieces: list[int]) -> tuple[NDArray[np.float32], list[NDArray[np.float32]]]:
+        """Return states (n, 2 * width), and each layer's attention (heads, n + 2, n + 2) with the special pieces.
+
+        It reads one window a call, so no padding or neighbour shifts the numbers.
+        """
         ids = [[self._tokenizer.cls_token_id, *pieces, self._tokenizer.sep_token_id]]
         with torch.inference_mode():
             ids_on_device = torch.tensor(ids, device=self._transformer.device)
             output = self._transformer(input_ids=ids_on_device, output_attentions=True, output_hidden_states=True)
             layers = output.hidden_states
             hidden = torch.cat([layers[len(layers) // 2], layers[-1]], dim=2)[0, 1:-1]
-            weights = torch.cat(output.attentions, dim=1)[0, :, 1:-1, 1:-1]
-        return hidden.cpu().numpy(), weights.cpu().numpy()
+        return hidden.cpu().numpy(), [layer[0].cpu().numpy() for layer in output.attentions]
 
 
 def _head_of(mention: Mention) -> int:

@@ -7,13 +7,15 @@ from typing import Literal
 from spacy_power.entities.clusters import Cluster
 from spacy_power.entities.mentions import PERSON_NOUN, Mention
 from spacy_power.entities.resolver import Judgement
-from spacy_power.entities.words import COLLECTIVES
+from spacy_power.entities.tables import given_names
+from spacy_power.entities.words import COLLECTIVES, COUNTRY_NOUNS
 from spacy_power.frames.words import COPULAS, words
 
 Kind = Literal["person", "group", "organization", "other"]
 
 _THING, _PERSON = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
-_COUNTRY_NOUNS = words("country nation state")
+# A person who is named this often is nearly always called "she" or "he" too.
+_OFTEN = 4
 # A place that does only this is still a place.
 _INERT = COPULAS | words("have lie border include cover contain comprise span stretch extend boast feature sit stand")
 
@@ -32,18 +34,22 @@ class Kinds:
         thing, person, organization = map(sum, zip(*map(self._vote, telling), strict=True))
         names = [m for m in mentions if m.name]
         called_it = sum(m.family == "it" for m in mentions)
-        if not (cluster.she or cluster.he) or called_it > cluster.she + cluster.he:
+        as_person = cluster.she + cluster.he + sum(m.family in ("I", "you") for m in mentions)
+        if not as_person or called_it > as_person:
             known = {m.name.known_as for m in names if m.name and not m.personal}
             if "organization" in known or any(map(_is_acting_country, mentions)):
                 return "organization"
             if known - {""}:
                 return "other"
             # What is no personal name, or is called "it", is no single person.
-            if called_it or (names and not any(m.personal or m.plural for m in mentions) and all(m.head.ent for m in names)):
+            labelled = names and all(m.head.ent for m in names) and not any(m.personal or m.plural for m in mentions)
+            if called_it or labelled or (len(names) >= _OFTEN and all(map(_could_be_a_brand, mentions))):
                 person, organization = 0.0, person + organization
         if thing > person + organization:
             return "other"
-        if any(m.form == "NOUN" and m.key in COLLECTIVES for m in telling) and not (cluster.aliases or cluster.she or cluster.he):
+        if any(m.form == "NOUN" and m.key in COLLECTIVES for m in telling) and not (
+            cluster.aliases or cluster.she or cluster.he
+        ):
             return "group"
         if organization > person:
             return "organization"
@@ -57,6 +63,13 @@ class Kinds:
         return self._votes.get(mention, _THING)
 
 
+def _could_be_a_brand(mention: Mention) -> bool:
+    name = mention.name
+    if name is None:
+        return mention.noun.person < 3
+    return not (mention.plural or name.titles or len(name.words) > 1 or name.words[0] in given_names())
+
+
 def _is_acting_country(mention: Mention) -> bool:
     if not mention.acts or mention.personal:
         return False
@@ -64,5 +77,7 @@ def _is_acting_country(mention: Mention) -> bool:
         known = mention.name.known_as
         is_country = known == "country" or (mention.head.ent == "GPE" and known in ("", "place"))
     else:
-        is_country = mention.key in _COUNTRY_NOUNS
-    return is_country and any(c.verb.lemma not in _INERT and (c.passive or c.verb is mention.head.head) for c in mention.acts)
+        is_country = mention.key in COUNTRY_NOUNS
+    return is_country and any(
+        c.verb.lemma not in _INERT and (c.passive or c.verb is mention.head.head) for c in mention.acts
+    )

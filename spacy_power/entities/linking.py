@@ -75,7 +75,7 @@ def link(
         if choice.anaphor.head.quote >= 0:
             resolve(scene, choice, clusters, present[choice.anaphor.head.quote])
     clusters.join_all(_belongings(scene, clusters))
-    clusters.join_all(_wordings(scene, (m for m in scene.mentions if m.plural or not m.may_be_someone), only="NOUN"))
+    clusters.join_all(_wordings(scene, _generic_openers(clusters)))
     clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in scene.mentions if m.members)
     return Links(clusters, {cluster: kinds.of(cluster) for cluster in clusters}, turns)
 
@@ -97,21 +97,35 @@ def _belongings(scene: Scene, clusters: Clusters) -> Iterator[tuple[object, Ment
     runs: Counter[object] = Counter()
     for mention in scene.mentions:
         if (owner := scene.owner_of(mention)) and not is_predicate(mention):
-            modifiers = tuple(c.lower for c in mention.head.children if c.dep in ("amod", "compound") and c.lower not in ("dear", "own", "poor"))
+            modifiers = tuple(
+                c.lower
+                for c in mention.head.children
+                if c.dep in ("amod", "compound") and c.lower not in ("dear", "own", "poor")
+            )
             key = clusters[owner], mention.key, mention.plural, modifiers
             previous = last_seen.get(key, mention)
             far = mention.head.sentence - previous.head.sentence > NEAR
             # One wrong link to a name must not spread through a book.
-            if far and (clusters[mention].aliases or clusters[previous].aliases or not (mention.plural or mention.key in SOLE_RELATIONS)):
+            if far and (
+                clusters[mention].aliases
+                or clusters[previous].aliases
+                or not (mention.plural or mention.key in SOLE_RELATIONS)
+            ):
                 runs[key] += 1
             last_seen[key] = mention
             yield (key, runs[key]), mention
 
 
-def _wordings(scene: Scene, mentions: Iterable[Mention], only: str | None = None) -> Iterator[tuple[object, Mention]]:
+def _generic_openers(clusters: Clusters) -> list[Mention]:
+    """Return the plurals and things that open a cluster. "The ladies" who are "his sisters" are not all ladies."""
+    openers = (min(cluster.mentions, key=lambda mention: mention.i) for cluster in clusters)
+    return [m for m in openers if m.form == "NOUN" and (m.plural or not m.may_be_someone)]
+
+
+def _wordings(scene: Scene, mentions: Iterable[Mention]) -> Iterator[tuple[object, Mention]]:
     """Key pronouns by family, and nouns without an owner, a count or a qualifying phrase by their words."""
     for mention in mentions:
-        if mention.family and only is None:
+        if mention.family:
             yield mention.family, mention
         elif mention.form == "NOUN" and not is_predicate(mention):
             head = mention.head

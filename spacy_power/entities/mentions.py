@@ -153,7 +153,9 @@ def _mention(tree: Tree, word: Word, is_argument: bool, people_words: Container[
         family = PRONOUNS[word.lower]
         gender = {"she": "f", "he": "m"}.get(family, "")
         return Mention(word, word, word, "PRONOUN", family, family in ("we", "they"), gender)
-    modifies = word.dep in ("compound", "nmod", "amod") or (word.dep == "conj" and _is_inner(word) and word.ent == "ORG")
+    modifies = word.dep in ("compound", "nmod", "amod") or (
+        word.dep == "conj" and _is_inner(word) and word.ent == "ORG"
+    )
     if not is_argument and (modifies or is_fragment(tree, word) or word.lower.rstrip(".") in NAME_SUFFIXES):
         return None
     if not any(map(str.isalpha, word.text)) or is_negative(word) or whole_of(word):
@@ -174,6 +176,8 @@ def _mention(tree: Tree, word: Word, is_argument: bool, people_words: Container[
         name = parse_name(tree.text[first.start : last.end])
         plural = plural and word.lower.endswith(("s", "men")) and not name.titles
         return Mention(word, first, last, "NAME", name.words[-1], plural, name.gender or "", noun, name)
+    if noun is UNKNOWN_NOUN and ("--" in word.text or "—" in word.text):
+        return None  # two words that the tokenizer failed to part
     if noun is UNKNOWN_NOUN and word.ent in _NUMERIC_LABELS:
         noun = Noun(0, 0, "time")
     return Mention(word, first, last, "NOUN", lemma, plural, NOUN_GENDERS.get(lemma, ""), noun)
@@ -189,11 +193,17 @@ def _is_capitalised_noun(word: Word, first: Word, last: Word, noun: Noun) -> boo
     determined = word.child("det", "poss") is not None
     if is_title(word) or (noun.person == 5 and word.tag == "NNP" and word.lower not in given_names()):
         # "Attorney General" and "Labour Member" are offices, but "Miss King" and "Tom Butcher" are people.
-        named = first is not word and (first.lower in given_names() or first.lower.rstrip(".") in STYLES or (is_title(first) and not is_title(word)))
+        named = first is not word and (
+            first.lower in given_names()
+            or first.lower.rstrip(".") in STYLES
+            or (is_title(first) and not is_title(word))
+        )
         if not named and (word.ent != "PERSON" or determined or (is_title(word) and word.lower not in given_names())):
             return word.ent not in ("NORP", "ORG") or is_title(word)
     common = noun.person >= 3 or noun.group >= 3
-    return first is last and common and determined and word.ent not in ("NORP", "PERSON") and word.lower not in gazetteer()
+    return (
+        first is last and common and determined and word.ent not in ("NORP", "PERSON") and word.lower not in gazetteer()
+    )
 
 
 def _joined(mention: Mention, at: dict[Word, Mention]) -> Mention | None:

@@ -6,10 +6,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from spacy_power.entities.tables import gazetteer
-from spacy_power.entities.words import COMPANY_SUFFIXES, FIRMS, NAME_PARTICLES, NAME_SUFFIXES, THING_PREFIXES, THING_SUFFIXES
+from spacy_power.entities.words import (
+    COMPANY_SUFFIXES,
+    FIRMS,
+    NAME_PARTICLES,
+    NAME_SUFFIXES,
+    THING_PREFIXES,
+    THING_SUFFIXES,
+)
 from spacy_power.frames.words import FEMININE_TITLES, MASCULINE_TITLES, TITLES
 
-_POSSESSIVE = re.compile(r"['’]s$")
+# The tokenizer leaves "Bennet,--she" in one piece.
+_TRAILER = re.compile(r"(?<=\w)(?:['’]s)?(?:$|[,.;:!?]*(?:--|—).*)", re.DOTALL)
 _WORD = re.compile(r"\w+(?:[-'’.&]\w+)*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _TITLE_SPELLINGS = {"mister": "mr", "doctor": "dr", "mme": "madame", "mlle": "mademoiselle"}
@@ -56,10 +64,15 @@ class Name(NamedTuple):
         return self.words[-1] if len(self.words) > 1 and self.words[-1] in NAME_SUFFIXES else None
 
 
+def without_trailer(text: str) -> str:
+    """Cut a possessive ending, or a dash and all after it, from a name."""
+    return _TRAILER.sub("", text)
+
+
 @lru_cache(maxsize=2**14)
 def parse_name(text: str) -> Name:
     """Split a name such as "Lady Catherine de Bourgh"."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", _POSSESSIVE.sub("", text))).lower()
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", without_trailer(text))).lower()
     words = [word.replace(".", "").replace("’", "'").strip("_") for word in _WORD.findall(plain)] or [plain]
     if len(words) > 1 and words[0] == "the":
         del words[0]

@@ -10,6 +10,7 @@ from spacy_power.entities.clusters import Cluster
 from spacy_power.entities.kinds import Kind
 from spacy_power.entities.linking import Links
 from spacy_power.entities.mentions import Mention, Scene
+from spacy_power.entities.names import without_trailer
 from spacy_power.entities.syntax_links import is_predicate
 from spacy_power.entities.words import GIVEN_NAME_TITLES, STYLES
 from spacy_power.frames.phrases import is_title
@@ -44,7 +45,8 @@ class Namer:
         narrator = any(m.family == "I" and m.head.quote < 0 for m in mentions)
         pronouns = _pronouns(mentions)
         if names := [m for m in mentions if m.name]:
-            return Label(self._proper_name(names), kind, pronouns, "name", narrator)
+            name = self._proper_name(names)
+            return Label(without_trailer(name) if names[0].personal else name, kind, pronouns, "name", narrator)
         if joined := next((m for m in mentions if m.members), None):
             parts = [self._member_name(member, cluster) for member in joined.members]
             return Label(f"{', '.join(parts[:-1])} and {parts[-1]}", kind, pronouns, "noun", narrator)
@@ -74,7 +76,9 @@ class Namer:
         titled = [m for m in wordings if m.name and m.name.titles]
         if titled and self._needs_title(core, titled, wordings):
             return _commonest([self.scene.text_of(m) for m in titled])
-        name = _commonest([self._without(m, lambda word: is_title(word) or word.lower in ("the", ".")) for m in wordings])
+        name = _commonest(
+            [self._without(m, lambda word: is_title(word) or word.lower in ("the", ".")) for m in wordings]
+        )
         # A signature may be the only place with the full name.
         return name.title() if name.isupper() and len(core) > 1 else name
 
@@ -93,7 +97,9 @@ class Namer:
 
     def _noun_phrase(self, mention: Mention) -> str:
         head = mention.head
-        lead = [c.right for c in head.children if c.i < head.i and (c.dep in ("det", "predet", "nummod") or c.tag == "PRP$")]
+        lead = [
+            c.right for c in head.children if c.i < head.i and (c.dep in ("det", "predet", "nummod") or c.tag == "PRP$")
+        ]
         start = max(lead, default=-1)
         text = self._without(mention, lambda word: word.i <= start or not word.text[0].isalnum())
         opener = self.scene.tree.words[min(max(start + 1, mention.first.i), head.i)]

@@ -54,13 +54,16 @@ class Scores(NamedTuple):
     links: Floats
 
 
-def build_network(width: int = 64, encoder: str | None = None, revision: str | None = None) -> Model[Problem, Scores]:
+def build_network(
+    width: int = 64, encoder: str | None = None, revision: str | None = None, layers: int | None = None
+) -> Model[Problem, Scores]:
     """Return an untrained network.
 
     Args:
         width: Size of the hidden layers.
         encoder: Name of a frozen transformer whose states and attention are further features.
         revision: The encoder's commit on the hub.
+        layers: How many of the encoder's layers to run, or None for all.
     """
     model: Model[Problem, Scores] = Model(
         "power_resolver",
@@ -72,7 +75,14 @@ def build_network(width: int = 64, encoder: str | None = None, revision: str | N
             chain(Relu(width // 2, width), Linear(1, width // 2)),
         ],
         params=dict.fromkeys(("traits", "values", "states", "attention")),
-        attrs={"width": width, "encoder": encoder, "revision": revision, "vocabulary": [], "dropout_rate": 0.0},
+        attrs={
+            "width": width,
+            "encoder": encoder,
+            "revision": revision,
+            "layers": layers,
+            "vocabulary": [],
+            "dropout_rate": 0.0,
+        },
     )
     for node in model.walk():
         node.ops = NumpyOps()

@@ -73,14 +73,19 @@ def find_pairs(scene: Scene, tags: list[Tag]) -> Pairs:
 
 _COLUMNS = (
     "form family plural gender hint human collective definite key alias modifiers role reflexive word sentence "
-    "paragraph quote speaker hearer verb verb_lemma verb_agent depth left right scope_left scope_right owner previous"
+    "paragraph quote speaker hearer verb verb_lemma verb_agent depth left right scope_left scope_right owner "
+    "previous"
 ).split()
 
 
 def _tabulate(scene: Scene, mentions: list[Mention], tags: list[Tag]) -> SimpleNamespace:
     """Return one array for each of `_COLUMNS`, with a value for each mention."""
     index = {mention: i for i, mention in enumerate(mentions)}
-    subject = {clause.verb: scene.at.get(heads[0]) for clause in scene.clause_of.values() if (heads := clause.themes if clause.passive else clause.agents)}
+    subject = {
+        clause.verb: scene.at.get(heads[0])
+        for clause in scene.clause_of.values()
+        if (heads := clause.themes if clause.passive else clause.agents)
+    }
     numbers: dict[object, int] = {"": 0}
     latest: dict[tuple[str, bool], int] = {}
     rows = []
@@ -156,7 +161,8 @@ def _governor(word: Word) -> tuple[Word, int]:
 def _descriptor(scene: Scene, mention: Mention) -> str:
     """Return the noun that a name comes with, and by which its bearer may be called later: "singer Madonna"."""
     if mention.name and mention.name.titles:
-        return mention.name.titles[-1]
+        # A vice president is not "the president".
+        return "" if {"vice", "deputy"}.intersection(mention.name.titles) else mention.name.titles[-1]
     before = scene.tree.words[mention.first.i - 1]
     return before.lemma if before.dep in ("compound", "nmod") and before.head is mention.head else ""
 
@@ -223,7 +229,11 @@ def _describe(t: SimpleNamespace, a: Ints, c: Ints, rank: Ints) -> NDArray[np.in
     subjects = np.cumsum((t.role == 1) & (t.human > 0) & (t.plural == 0) & (t.family <= 2))
     names = np.cumsum((t.human == 2) & (t.form == 0))
     same_key = t.key[a] == t.key[c]
-    modifiers = np.where(t.modifiers[a] == t.modifiers[c], t.modifiers[a] > 0, 2 + (t.modifiers[a] > 0) + (t.modifiers[a] * t.modifiers[c] > 0))
+    modifiers = np.where(
+        t.modifiers[a] == t.modifiers[c],
+        t.modifiers[a] > 0,
+        2 + (t.modifiers[a] > 0) + (t.modifiers[a] * t.modifiers[c] > 0),
+    )
     owners = np.where(t.owner[a] == t.owner[c], t.owner[a] > 0, 2 + (t.owner[a] * t.owner[c] > 0))
     agreement = np.where(t.gender[c] != 0, 2 * t.gender[a] * t.gender[c], t.gender[a] * t.hint[c]) + 2
     features = [

@@ -35,7 +35,7 @@ def personal_wordings(wordings: Wordings) -> Wordings:
 def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     labels = Counter(mention.head.ent for mention in mentions)
     known, given = name.known_as, name.core[0] in given_names()
-    if known in ("thing", "organization") or _is_place(name, mentions):
+    if known in ("thing", "organization") or "and" in name.words or _is_place(name, mentions):
         return False
     if name.titles and (len(name.core) == 1 or labels["ORG"] < len(mentions)):
         return not known
@@ -43,11 +43,13 @@ def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     if _has_article(mentions) or (known and (len(name.core) > 1 or not given)):
         return False
     nouns_in_it = [nouns().get(word, UNKNOWN_NOUN) for word in name.core[1:]]
-    if "of" in name.core[:3] and not given or any(noun.group >= 4 for noun in nouns_in_it):
+    if ("of" in name.core[:3] and not given) or any(noun.group >= 4 for noun in nouns_in_it):
         return False
     if 3 * labels["PERSON"] >= len(mentions):
         return True
-    return given and len(name.core) <= 3 and 2 * sum(labels[label] for label in _PLACE_LABELS) <= len(mentions)
+    # The parser labels many a given name as a place, so the label needs the word lists or a preposition beside it.
+    placed = sum(m.head.ent in _PLACE_LABELS and (bool(known) or m.head.dep == "pobj" or m.plural) for m in mentions)
+    return given and len(name.core) <= 3 and 2 * placed <= len(mentions)
 
 
 def _is_place(name: Name, mentions: list[Mention]) -> bool:

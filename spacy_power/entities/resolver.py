@@ -74,7 +74,8 @@ class Resolver:
             return None
         from spacy_power.entities.encoder import Encoder
 
-        return Encoder(self.model.attrs["encoder"], self.model.attrs["revision"], self.encoder_folder)
+        attrs = self.model.attrs
+        return Encoder(attrs["encoder"], attrs["revision"], attrs["layers"], self.encoder_folder)
 
     def learn_vocabulary(self, scenes: Iterable[tuple[Scene, list[Tag]]], fewest: int) -> None:
         """Keep the features that occur in at least `fewest` of these documents."""
@@ -111,7 +112,7 @@ class Resolver:
         ]
         return srsly.msgpack_dumps({
             "format": FORMAT,
-            "settings": {name: self.model.attrs[name] for name in ("width", "encoder", "revision")},
+            "settings": {name: self.model.attrs[name] for name in ("width", "encoder", "revision", "layers")},
             "vocabulary": self.model.attrs["vocabulary"],
             "weights": [{name: (array.shape, array.tobytes()) for name, array in node.items()} for node in weights],
         })  # fmt: skip

@@ -72,7 +72,11 @@ def find_targets(scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Ment
         right |= unknown & lone[:, None]
         # Only the marked pronouns were asked about.
         judged &= is_pronoun[pairs.anaphors, None]
-    return Targets(kinds, np.hstack([right & judged, alone | ~judged.any(axis=1, keepdims=True)]), np.hstack([judged, np.ones_like(alone)]))
+    return Targets(
+        kinds,
+        np.hstack([right & judged, alone | ~judged.any(axis=1, keepdims=True)]),
+        np.hstack([judged, np.ones_like(alone)]),
+    )
 
 
 def stack(lessons: Sequence[tuple[Problem, Targets]]) -> tuple[Problem, Targets]:

@@ -52,9 +52,21 @@ def _restated(scene: Scene, mention: Mention) -> Mention | None:
 
 
 def _agree(a: Mention, b: Mention) -> bool:
-    if a is b or a.plural != b.plural or "it" in (a.family, b.family) or (a.gender and b.gender and a.gender != b.gender):
+    if (
+        a is b
+        or a.plural != b.plural
+        or "it" in (a.family, b.family)
+        or (a.gender and b.gender and a.gender != b.gender)
+    ):
         return False
     # "She is a marvel" makes no marvel of her, and "Paris, Texas" is no restatement.
     if any(m.personal or m.family for m in (a, b)):
-        return all(m.form != "NOUN" or m.noun.person or m.noun.category == "unknown" or (m.noun.group and not (a.family or b.family)) for m in (a, b))
+        return all(_may_describe_someone(m, allow_group=not (a.family or b.family)) for m in (a, b))
     return a.may_be_someone == b.may_be_someone or "NAME" in (a.form, b.form)
+
+
+def _may_describe_someone(mention: Mention, *, allow_group: bool) -> bool:
+    if mention.name:
+        return mention.personal or not mention.name.known_as
+    noun = mention.noun
+    return mention.form != "NOUN" or noun.person > 0 or noun.category == "unknown" or (noun.group > 0 and allow_group)

@@ -42,7 +42,9 @@ def find_tags(scene: Scene) -> list[Tag]:
 def ending(scene: Scene, quote: Quote) -> str:
     """Return the last character inside a quotation."""
     words = scene.tree.words
-    return scene.tree.text[words[max(quote.first, quote.last - 2)].start : words[quote.last].end].rstrip(_CLOSING_MARKS + " ")[-1:]
+    return scene.tree.text[words[max(quote.first, quote.last - 2)].start : words[quote.last].end].rstrip(
+        _CLOSING_MARKS + " "
+    )[-1:]
 
 
 def _narration(scene: Scene, quote: Quote, edge: int, step: int) -> int:

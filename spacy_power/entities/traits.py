@@ -103,9 +103,15 @@ def _position(scene: Scene, mention: Mention) -> list[str]:
         if child.dep in ("det", "prep", "poss"):
             features.append(f"{child.dep}={_plain(child) if child.pos != 'NOUN' else ''}")
         elif child.dep == "relcl":
-            features.append(f"relative={child.children[0].lower if child.children and child.children[0].tag[:1] == 'W' else ''}")
+            features.append(
+                f"relative={child.children[0].lower if child.children and child.children[0].tag[:1] == 'W' else ''}"
+            )
         elif child.dep != "punct":
             features.append(f"child={child.dep}")
     if mention.form == "PRONOUN":
-        features += [f"beside={child.dep}/{child.lower if child.dep in ('mark', 'cc') else ''}" for child in parent.children[:6] if child is not head and child.dep != "punct"]
+        features += [
+            f"beside={child.dep}/{child.lower if child.dep in ('mark', 'cc') else ''}"
+            for child in parent.children[:6]
+            if child is not head and child.dep != "punct"
+        ]
     return features

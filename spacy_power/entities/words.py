@@ -44,6 +44,7 @@ NOUN_GENDERS = {
 }
 NEUTRAL_NOUNS = {feminine: masculine for masculine, feminine in GENDER_PAIRS + MARKED_PAIRS}
 
+COUNTRY_NOUNS = words("country nation state")
 PLURAL_NOUNS = words("people police folk clergy personnel cattle")
 # Several people, but no institution.
 COLLECTIVES = PLURAL_NOUNS | words(
@@ -64,7 +65,9 @@ STYLES = words("mr mrs miss sir lady lord")
 
 # A name with one of these at either end is no person's, whatever else it holds: "Hurricane Dorian", "Victoria Park".
 THING_PREFIXES = words("hurricane storm cyclone typhoon tropical mount mt lake fort cape port operation hms uss hotel")
-THING_SUFFIXES = words("street road avenue square bridge island islands river valley airport station act prize award cup")
+THING_SUFFIXES = words(
+    "street road avenue square bridge island islands river valley airport station act prize award cup"
+)
 # Well-known firms that WordNet lacks, and that small parsers take for people.
 FIRMS = words(
     "airbus alibaba amazon apple bloomberg boeing facebook google hamas hezbollah huawei instagram microsoft netflix "

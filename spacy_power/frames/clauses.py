@@ -70,7 +70,11 @@ def _is_verb(word: Word) -> bool:
     if not word.children or word.pos not in ("NOUN", "PROPN", "ADJ", "ADP", "INTJ"):
         return False
     main_clause = word.dep in ("ROOT", "conj", "advcl", "relcl") and word.child("nsubj") is not None
-    return main_clause or word.child("dobj") is not None or any(c.dep == "aux" and c.tag in ("TO", "MD") for c in word.children)
+    return (
+        main_clause
+        or word.child("dobj") is not None
+        or any(c.dep == "aux" and c.tag in ("TO", "MD") for c in word.children)
+    )
 
 
 def _is_event(verb: Word) -> bool:
@@ -133,7 +137,8 @@ def _list_opener(tree: Tree, verb: Word, subject: Word) -> list[Word]:
     if verb.quote >= 0 or not subject.child("conj") or not is_name(subject) or tree.lower_at(subject.left - 1) != ",":
         return []
     before = tree.words[subject.left - 2]
-    return [before] if before.head is verb and before.dep in ("npadvmod", "nsubj") and before.ent == subject.ent else []
+    alike = before.ent == subject.ent or (before.dep == "nsubj" and is_name(before))
+    return [before] if before.head is verb and before.dep in ("npadvmod", "nsubj") and alike else []
 
 
 def _is_reflexive(word: Word) -> bool:
@@ -225,7 +230,9 @@ def _raised_object(verb: Word) -> list[Word]:
         return []
     # A complement with no verb of its own describes the object: "considered him a fool", "got it done".
     describes = complement.pos not in ("VERB", "AUX") or (complement.tag == "VBN" and not complement.child("auxpass"))
-    takes_object = verb.lemma in OBJECT_CONTROL or verb.lemma in PERCEPTION or (describes and verb.lemma not in SPEECH_VERBS)
+    takes_object = (
+        verb.lemma in OBJECT_CONTROL or verb.lemma in PERCEPTION or (describes and verb.lemma not in SPEECH_VERBS)
+    )
     subject = own_subject(complement)
     return [subject] if takes_object and subject else []
 
@@ -244,6 +251,9 @@ def _gap(verb: Word, subject: Word | None) -> list[Word]:
         stranded = child.dep == "prep" and (not child.children or child.i < clause.i)
         if stranded or child.tag == "WRB" or child.has("poss", ("whose",)):
             return []
+    if noun.lower == "all" and noun.dep == "nsubj" and noun.head.lemma == "be":
+        # "All she wanted was a friend" says that she wanted a friend.
+        return [found] if (found := noun.head.child("attr")) else []
     own = own_subject(clause)
     return [] if own and own.lower in RELATIVE_PRONOUNS else [noun]
 

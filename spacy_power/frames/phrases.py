@@ -84,7 +84,11 @@ def _name_extent(tree: Tree, head: Word) -> tuple[Word, Word]:
         first -= 1
     while labelled and last + 1 < len(words) and last - head.i < _LONGEST_NAME:
         word = words[last + 1]
-        if word.ent_start != head.ent_start or not _descends(word, head) or (head.ent == "PERSON" and word.pos not in ("PROPN", "PUNCT")):
+        if (
+            word.ent_start != head.ent_start
+            or not _descends(word, head)
+            or (head.ent == "PERSON" and word.pos not in ("PROPN", "PUNCT"))
+        ):
             break
         last += 1
     while last > head.i and not words[last].text[0].isupper() and not words[last].text[0].isdigit():

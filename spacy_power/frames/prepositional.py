@@ -21,8 +21,8 @@ _VERBS_BY_PREPOSITION = {
     "in to": "cave give",
     "into": "barge bump crash look",
     "of": "approve beware consist despair disapprove dispose dream hear know speak talk think tire",
-    "on": "agree bet call check center centre cheat choke comment concentrate count depend dote dwell eavesdrop encroach "
-    "feed fire fixate focus gag impose infringe insist intrude lean pick pounce prey rat rely rivet spit spy "
+    "on": "agree bet call check center centre cheat choke comment concentrate count depend dote dwell eavesdrop "
+    "encroach feed fire fixate focus gag impose infringe insist intrude lean pick pounce prey rat rely rivet spit spy "
     "strangle survive trample trip work",
     "out against": "lash speak",
     "out at": "lash",

@@ -43,7 +43,9 @@ def is_negated(tree: Tree, verb: Word, depth: int = 0) -> bool:
         if head.lower == "from" and head.head.lemma in DENIES_FROM:
             return not is_negated(tree, head.head, depth + 1)
     if verb.dep in ("xcomp", "acomp") or _is_small_clause(verb):
-        denied = head.lemma in (DENIES_INFINITIVE if is_infinitive(verb) else DENIES_GERUND if verb.tag == "VBG" else ())
+        denied = head.lemma in (
+            DENIES_INFINITIVE if is_infinitive(verb) else DENIES_GERUND if verb.tag == "VBG" else ()
+        )
         inherited = head.lemma not in NEGATION_STOPS and is_negated(tree, head, depth + 1)
         return own != (denied != inherited)
     return own
@@ -54,7 +56,9 @@ def _is_small_clause(verb: Word) -> bool:
 
 
 def _shares_auxiliary(verb: Word) -> bool:
-    return verb.tag in ("VB", "VBN", "VBG") and not any(c.dep in ("aux", "auxpass") and c.tag != "TO" for c in verb.children)
+    return verb.tag in ("VB", "VBN", "VBG") and not any(
+        c.dep in ("aux", "auxpass") and c.tag != "TO" for c in verb.children
+    )
 
 
 def _has_negation(tree: Tree, verb: Word) -> bool:
@@ -63,11 +67,10 @@ def _has_negation(tree: Tree, verb: Word) -> bool:
             following = tree.lower_at(child.i + 1)
             if following not in ("only", "just", "merely", "but"):
                 return True
-        elif child.lower in ("longer", "more") and tree.lower_at(child.i - 1) == "no" and child.dep == "advmod":
+        if child.lower in ("longer", "more") and tree.lower_at(child.i - 1) == "no" and child.dep == "advmod":
             return True
-        elif child.dep in _ARGUMENTS and is_negative(child):
-            return True
-        elif child.dep == "agent" and (agent := child.child("pobj")) and is_negative(agent):
+        argument = child if child.dep in _ARGUMENTS else child.child("pobj") if child.dep == "agent" else None
+        if argument and is_negative(argument):
             return True
     return False
 
@@ -112,7 +115,9 @@ def _is_hypothetical(verb: Word, depth: int) -> bool:
     if verb.dep == "conj" and head.has("mark", CONDITIONS):
         return True
     if is_infinitive(verb):
-        implied = verb.dep in ("xcomp", "ccomp", "relcl") and (head.lemma in IMPLIES_INFINITIVE or head.lower in IMPLIES_INFINITIVE)
+        implied = verb.dep in ("xcomp", "ccomp", "relcl") and (
+            head.lemma in IMPLIES_INFINITIVE or head.lower in IMPLIES_INFINITIVE
+        )
         return not implied or head.lower in ("going", "gon") or _is_hypothetical(head, depth + 1)
     if verb.dep in ("xcomp", "ccomp") and head.lemma in IMAGINES and verb.i > head.i:
         return True
@@ -124,4 +129,6 @@ def _is_hypothetical(verb: Word, depth: int) -> bool:
     if subject is None:
         return verb.tag == "VB" and verb.dep in ("ROOT", "ccomp")  # an order
     # "Had she known, ..."
-    return verb.dep == "advcl" and auxiliary is not None and auxiliary.i < subject.i and auxiliary.lower in ("had", "were")
+    return (
+        verb.dep == "advcl" and auxiliary is not None and auxiliary.i < subject.i and auxiliary.lower in ("had", "were")
+    )

@@ -94,7 +94,9 @@ def _stray_subject(tree: Tree, verb: Word) -> Word | None:
     word = tree.words[position]
     if word.quote != verb.quote or word.paragraph != verb.paragraph:
         return None
-    return word if word.lower in ("i", "we", "he", "she", "they") or (word.pos in NOMINAL and word.head is verb) else None
+    return (
+        word if word.lower in ("i", "we", "he", "she", "they") or (word.pos in NOMINAL and word.head is verb) else None
+    )
 
 
 def subject_of(tree: Tree, verb: Word, depth: int = 0) -> Word | None:
@@ -141,14 +143,18 @@ def _controller(tree: Tree, verb: Word, depth: int) -> Word | None:
                 return found
     found = head.child("dobj")
     if verb.dep != "advcl" and found and found.i < verb.i and head.lemma not in SUBJECT_CONTROL:
-        return antecedent(found) if not infinitive or head.lemma in ("want", "expect", "get", "need", "wish") else subject_of(tree, head, depth)
+        return (
+            antecedent(found)
+            if not infinitive or head.lemma in ("want", "expect", "get", "need", "wish")
+            else subject_of(tree, head, depth)
+        )
     if verb.dep == "advcl" and infinitive and is_passive(head):
         # The purpose of a passive is its agent's: "he was jailed to silence critics".
         agent = head.child("agent")
         return agent.child("pobj") if agent else None
     subject = subject_of(tree, head, depth)
     # "It is hard to say" leaves open who says.
-    return None if subject and subject.lower == "it" and head.lemma in ("be", "take") or _is_tough(head) else subject
+    return None if (subject and subject.lower == "it" and head.lemma in ("be", "take")) or _is_tough(head) else subject
 
 
 def _is_tough(adjective: Word) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spacy.tokens import Doc
 
@@ -98,6 +99,7 @@ def read_tree(doc: Doc) -> Tree:
     words, text = _read_words(doc)
     if words:
         _require_annotation(doc)
+    _part_pairs(words)
     _number_paragraphs(words, text)
     quotes = find_quotes(words, text)
     for number, quote in enumerate(quotes):
@@ -160,11 +162,21 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
     return words, doc.text
 
 
+def _part_pairs(words: list[Word]) -> None:
+    """A label over just "X and Y" far more often covers two names than one, so it is dropped."""
+    for word in words[1:-1]:
+        if word.lower == "and" and word.ent in ("ORG", "PERSON", "WORK_OF_ART") and word.ent_start == word.i - 1:
+            labelled = [other for other in words[word.i - 1 : word.i + 3] if other.ent_start == word.i - 1]
+            if len(labelled) == 3:
+                for other in labelled:
+                    other.ent, other.ent_start = "", -1
+
+
 def _number_paragraphs(words: list[Word], text: str) -> None:
     """A blank line ends a paragraph, and so does a line break between sentences unless the text is hard-wrapped."""
     gaps = {
         after.i: text[before.end : after.start].count("\n")
-        for before, after in zip(words, words[1:], strict=False)
+        for before, after in pairwise(words)
         if after.token > before.token + 1
     }
     single = [i for i, breaks in gaps.items() if breaks == 1]

@@ -27,7 +27,9 @@ class PowerConnotation(StoredInOneFile):
 
     file_name = "scorer.msgpack"
 
-    def __init__(self, scorer: Scorer, *, require_theme: bool = True, negated: Literal["skip", "score"] = "skip") -> None:
+    def __init__(
+        self, scorer: Scorer, *, require_theme: bool = True, negated: Literal["skip", "score"] = "skip"
+    ) -> None:
         self.scorer = scorer
         self.require_theme = require_theme
         self.negated = negated
@@ -109,6 +111,11 @@ def _uses(tree: Tree, clauses: list[Clause]) -> list[Use]:
         return " and ".join(text(*extent(tree, head)) for head in heads) or None
 
     return [
-        Use(c.predicate, argument(c.agents), argument(c.themes), text(openers[c.verb.sentence], closers[c.verb.sentence]))
+        Use(
+            c.predicate,
+            argument(c.agents),
+            argument(c.themes),
+            text(openers[c.verb.sentence], closers[c.verb.sentence]),
+        )
         for c in clauses
     ]

@@ -33,7 +33,9 @@ class CorefCorpus:
     def __call__(self, nlp: Language) -> list[Example]:
         """Return the same examples every time, so that the component can keep their features."""
         if self.path is None or not self.path.is_file():
-            raise PowerError(f"The corpus {self.path} is not a file. Name .spacy files with --paths.train and --paths.dev.")
+            raise PowerError(
+                f"The corpus {self.path} is not a file. Name .spacy files with --paths.train and --paths.dev."
+            )
         if self._examples is None:
             references = DocBin().from_disk(self.path).get_docs(nlp.vocab)
             self._examples = [Example(self._parsed(reference), reference) for reference in references]

@@ -42,7 +42,13 @@ class EntityPower(StoredInOneFile):
     file_name = "entity_power.msgpack"
 
     def __init__(
-        self, *, coref: str, clusters_prefix: str, kinds: Collection[str], people_words: Iterable[str], encoder: str | None
+        self,
+        *,
+        coref: str,
+        clusters_prefix: str,
+        kinds: Collection[str],
+        people_words: Iterable[str],
+        encoder: str | None,
     ) -> None:
         if not kinds or not set(kinds) <= set(get_args(Kind)):
             raise PowerError(f"kinds is {list(kinds)}. Choose one or more of {', '.join(get_args(Kind))}.")
@@ -88,10 +94,14 @@ class EntityPower(StoredInOneFile):
                     "form": mention.form,
                     "head": mention.head.start - start,
                     "anchor": anchors[cluster] - start,
-                    "members": [anchors[member] - start for member in members if member in kept and member is not cluster],
+                    "members": [
+                        anchors[member] - start for member in members if member in kept and member is not cluster
+                    ],
                 }
                 records.write(doc, records.MENTION, start, mention.last.end, label | place)
-        speakers = {n: anchors.get(links.clusters[turn.speaker]) for turn in links.turns if turn.speaker for n in turn.quotes}
+        speakers = {
+            n: anchors.get(links.clusters[turn.speaker]) for turn in links.turns if turn.speaker for n in turn.quotes
+        }
         for verb in scene.clause_of:
             if (anchor := speakers.get(verb.quote)) is not None:
                 records.write(doc, records.SPEAKER, verb.start, verb.end, {"anchor": anchor - verb.start})

@@ -78,7 +78,9 @@ def make_entity_power(
     from spacy_power.pipeline.entity_power import EntityPower
 
     require_english(nlp)
-    return EntityPower(coref=coref, clusters_prefix=clusters_prefix, kinds=kinds, people_words=people_words, encoder=encoder)
+    return EntityPower(
+        coref=coref, clusters_prefix=clusters_prefix, kinds=kinds, people_words=people_words, encoder=encoder
+    )
 
 
 @Language.factory(
@@ -104,11 +106,13 @@ def make_power_coref(
 
 
 @registry.architectures("spacy_power.Resolver.v1")
-def build_resolver(width: int = 64, encoder: str | None = None, revision: str | None = None) -> Model:
+def build_resolver(
+    width: int = 64, encoder: str | None = None, revision: str | None = None, layers: int | None = None
+) -> Model:
     """Build the resolver's network; see `build_network`."""
     from spacy_power.entities.network import build_network
 
-    return build_network(width, encoder, revision)
+    return build_network(width, encoder, revision, layers)
 
 
 @registry.readers("spacy_power.CorefCorpus.v1")

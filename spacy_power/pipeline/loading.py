@@ -25,4 +25,7 @@ def load_parser(name: str | PathLike[str]) -> Language:
 def require_english(nlp: Language) -> None:
     """Refuse any other language, since the rules, the lexica and the weights are all for English."""
     if nlp.lang != "en":
-        raise PowerError(f"spacy_power reads English alone, but this pipeline's language is {nlp.lang!r}. Use one such as en_core_web_sm.")
+        raise PowerError(
+            f"spacy_power reads English alone, but this pipeline's language is {nlp.lang!r}. "
+            "Use one such as en_core_web_sm."
+        )

@@ -60,8 +60,12 @@ class Results:
             speaker = self._names.get(speakers[stored.offset]) if stored.offset in speakers else None
             for anchor, event in self._events(stored, speaker):
                 events[anchor].append(event)
-        dimensions = dict.fromkeys(["power", "agency", *(name for stored in self._frames for name in stored.dimensions)])
-        return Entities(self._entity(mentions, events[anchor], dimensions) for anchor, mentions in self._clusters.items())
+        dimensions = dict.fromkeys(
+            ["power", "agency", *(name for stored in self._frames for name in stored.dimensions)]
+        )
+        return Entities(
+            self._entity(mentions, events[anchor], dimensions) for anchor, mentions in self._clusters.items()
+        )
 
     def _token(self, offset: int) -> int:
         return bisect_right(self._offsets, offset) - 1
@@ -132,7 +136,11 @@ class Results:
         found: dict[int, _StoredMention] = {}
         for head in stored.heads[role]:
             mention = self._mention_by_head.get(head)
-            if mention is None and (inside := self._mention_at.get(self._token(head))) and inside.record["form"] == "NAME":
+            if (
+                mention is None
+                and (inside := self._mention_at.get(self._token(head)))
+                and inside.record["form"] == "NAME"
+            ):
                 mention = inside
             if mention:
                 found.setdefault(mention.anchor, mention)

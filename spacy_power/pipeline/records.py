@@ -48,4 +48,5 @@ def clear(doc: Doc, *names: str) -> None:
 
 
 def _keys(doc: Doc, name: str) -> Iterator[tuple[str, str, int, int]]:
-    return (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name))
+    keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name))
+    return (key for key in keys if doc.user_data[key] is not None)

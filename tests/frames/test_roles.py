@@ -9,17 +9,16 @@ from spacy_power.frames.tree import read_tree
 
 
 def frames(doc, phrases=frozenset()):
-    return [
-        f"{c.predicate}({'; '.join(' '.join(w.text for w in role) for role in (c.agents, c.themes, c.targets))})"
-        .replace("; ; )", ")")
-        .replace("; )", ")")
-        for c in find_clauses(read_tree(doc), phrases)
-    ]
+    def roles(clause):
+        return "; ".join(" ".join(w.text for w in role) for role in (clause.agents, clause.themes, clause.targets))
+
+    return [f"{c.predicate}({roles(c).rstrip('; ')})" for c in find_clauses(read_tree(doc), phrases)]
 
 
 CASES = {
     "The officer arrested Maria.": ["arrest(officer; Maria)"],
     "Maria was arrested by the officer.": ["arrest(officer; Maria)"],
+    "All she wanted was a friend.": ["want(she; friend)"],
     "Maria was arrested.": ["arrest(; Maria)"],
     "He was arrested and charged by the police.": ["arrest(police; He)", "charge(police; He)"],
     "He was arrested and confessed everything.": ["arrest(; He)", "confess(He; everything)"],

@@ -38,7 +38,9 @@ def with_copies(nlp: Language, golds: Iterable[Gold]) -> Iterator[Doc]:
         if gold.partial and number % _THEY_COPIES == 0:
             start, end = gold.clusters["pronoun"][1][0]
             feminine = gold.text[start:end].lower() in ("she", "her", "hers")
-            copies.append(rewrite(gold, use_they(doc, "she her hers herself" if feminine else "he him his himself"), "they"))
+            copies.append(
+                rewrite(gold, use_they(doc, "she her hers herself" if feminine else "he him his himself"), "they")
+            )
         yield annotate(doc, gold)
         yield from (annotate(nlp(copy.text), copy) for copy in copies)
 

@@ -96,7 +96,7 @@ def _detokenize(sentences: list[list[str]]) -> tuple[str, dict[tuple[int, int], 
             closes = bool(_NO_SPACE_BEFORE.fullmatch(token))
             if token in inside:
                 possessive = token == "'" and text.endswith("s") and position > 0
-                opens = not possessive and (position == 0 and len(tokens) > 1 or not inside[token])
+                opens = not possessive and ((position == 0 and len(tokens) > 1) or not inside[token])
                 closes = not opens
                 inside[token] = inside[token] if possessive else opens
             if text and position == 0 and opens and token not in "([" and text[-1] in "\"”’'":

@@ -14,7 +14,13 @@ from spacy_power.entities.words import GENDER_PAIRS, NICKNAMES
 from spacy_power.training.coref.gold import Gold
 
 _PLURALS = [("men", "women"), ("gentlemen", "ladies"), ("husbands", "wives")]
-_PAIRS = [*((f"{m}s", f"{f}s") for m, f in GENDER_PAIRS), *GENDER_PAIRS, *_PLURALS, ("he", "she"), ("himself", "herself")]
+_PAIRS = [
+    *((f"{m}s", f"{f}s") for m, f in GENDER_PAIRS),
+    *GENDER_PAIRS,
+    *_PLURALS,
+    ("he", "she"),
+    ("himself", "herself"),
+]
 _WORDS = {**dict(_PAIRS), **{f: m for m, f in _PAIRS}, "him": "her", "hers": "his"}
 _TITLES = {"Mr.": "Mrs.", "Mr": "Mrs", "Mrs.": "Mr.", "Mrs": "Mr", "Ms.": "Mr.", "Ms": "Mr", "Miss": "Master"}
 _TITLES |= {"Master": "Miss", "Sir": "Dame", "Dame": "Sir", "Lord": "Lady", "Lady": "Lord"}
@@ -26,8 +32,12 @@ def swap_genders(doc: Doc) -> dict[Token, str]:
     """Return the opposite of each pronoun, gendered noun, title and given name."""
     people = [entity for entity in doc.ents if entity.label_ == "PERSON"]
     surnames = {e[-1].text for e in people if len(e) > 1 or (e.start and doc[e.start - 1].text.startswith("Mr"))}
-    given = {e[0].text for e in people if len(e) > 1} | {t.text for t in doc if t.pos_ == "PROPN" and t.ent_type_ in ("PERSON", "")} - surnames
-    names = _opposite_names(sorted(name for name in given if given_names().get(name.lower()) and name not in _TITLES), doc.text)
+    given = {e[0].text for e in people if len(e) > 1} | {
+        t.text for t in doc if t.pos_ == "PROPN" and t.ent_type_ in ("PERSON", "")
+    } - surnames
+    names = _opposite_names(
+        sorted(name for name in given if given_names().get(name.lower()) and name not in _TITLES), doc.text
+    )
     changes = {}
     for token in doc:
         if token.text in _TITLES and token.i + 1 < len(doc) and doc[token.i + 1].is_title:

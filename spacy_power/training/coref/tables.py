@@ -15,8 +15,8 @@ from spacy_power.errors import PowerError
 
 # WordNet's lexicographer files for nouns, which it numbers from 3.
 _CATEGORIES = (
-    "top act animal artifact attribute body cognition communication event feeling food group location motive object "
-    "person phenomenon plant possession process quantity relation shape state substance time"
+    "top act animal artifact attribute body cognition communication event feeling food group location motive "
+    "object person phenomenon plant possession process quantity relation shape state substance time"
 ).split()
 _FEWEST_BEARERS = 60
 _DOMINANT = 0.9
@@ -51,20 +51,24 @@ class WordNet:
         return table
 
     def gazetteer(self) -> dict[str, str]:
-        """Classify the lemmas whose first sense is spelt with a capital."""
+        """Classify the lemmas whose first sense is spelt with a capital, and countries such as Turkey."""
         countries = {self.senses["country"][1]}
         organizations = {self.senses["organization"][0], self.senses["assembly"][3]}
         table = {}
-        for lemma, (sense, *_) in self.senses.items():
-            row, category = self.rows[sense], self._category(sense)
-            if not any(word.lower() == lemma and word[0].isupper() for word in row[4 : 4 + 2 * int(row[3], 16) : 2]):
+        for lemma, senses in self.senses.items():
+            sense = next((sense for sense in senses if self._is_capitalised(lemma, sense)), None)
+            if sense is None or (sense != senses[0] and not self._is_a(sense, countries)):
                 continue
-            key = lemma.replace(".", "")
+            key, category = lemma.replace(".", ""), self._category(sense)
             if category in ("location", "object"):
                 table[key] = "country" if self._is_a(sense, countries) else "place"
             elif category == "time" or self._is_a(sense, organizations):
                 table[key] = "time" if category == "time" else "organization"
         return table
+
+    def _is_capitalised(self, lemma: str, sense: str) -> bool:
+        row = self.rows[sense]
+        return any(word.lower() == lemma and word[0].isupper() for word in row[4 : 4 + 2 * int(row[3], 16) : 2])
 
     def _category(self, sense: str) -> str:
         return _CATEGORIES[int(self.rows[sense][1]) - 3]

@@ -42,7 +42,8 @@ def score_doc(doc: Doc, gold: GoldDoc) -> Attribution:
     credits, judged = _gold_credits(gold)
     golds = list(credits.values())
     guesses = [
-        {(event.frame.verb.idx, event.role) for event in entity.events} & judged for entity in doc._.entity_power.values()
+        {(event.frame.verb.idx, event.role) for event in entity.events} & judged
+        for entity in doc._.entity_power.values()
     ]
     shared = [[len(slots.keys() & guess) for guess in guesses] for slots in golds]
     paired = dict(zip(*linear_sum_assignment(shared, maximize=True), strict=True)) if golds and guesses else {}
@@ -64,7 +65,11 @@ def _cause(doc: Doc, slot: Slot, head: int) -> str:
     frame = verb._.power_frames[0]
     spans = frame.agents if slot[1] == "agent" else frame.themes
     if any(span._.entity_power for span in spans):
-        return "link" if any(span.start_char <= head < span.end_char for span in spans) or _is_relative(argument.text) else "role"
+        return (
+            "link"
+            if any(span.start_char <= head < span.end_char for span in spans) or _is_relative(argument.text)
+            else "role"
+        )
     if any(span.start_char <= head < span.end_char for span in spans):
         return "person"
     # With a subject or object of its own that is the wrong one, the parser is at fault and not the rules.

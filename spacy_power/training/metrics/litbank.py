@@ -36,12 +36,17 @@ def litbank_scores(nlp: Language, folder: Path, split: str = "test") -> dict[str
 def _gold_heads(doc: Doc, gold: Gold) -> dict[int, str]:
     """Map the head of each person mention to its cluster; the shortest mention wins."""
     spans = [(span, key) for key, (kind, spans) in gold.clusters.items() if kind == "person" for span in spans]
-    found = ((doc.char_span(*span, alignment_mode="expand"), key) for span, key in sorted(spans, key=lambda s: s[0][0] - s[0][1]))
+    found = (
+        (doc.char_span(*span, alignment_mode="expand"), key)
+        for span, key in sorted(spans, key=lambda s: s[0][0] - s[0][1])
+    )
     return {span.root.i: key for span, key in found if span}
 
 
 def _as_clusters(document: str, labels: dict[int, str]) -> Clusters:
-    return [{(document, i) for i, other in labels.items() if other == label} for label in dict.fromkeys(labels.values())]
+    return [
+        {(document, i) for i, other in labels.items() if other == label} for label in dict.fromkeys(labels.values())
+    ]
 
 
 def _speakers_right(doc: Doc, gold: Gold, heads: dict[int, str], owner: dict[int, str]) -> list[bool]:

@@ -19,7 +19,9 @@ def roles_f1(nlp: Language, path: Path) -> float:
     """Score a pipeline on a Universal Propositions file, a sentence at a time."""
     sentences = list(_sentences(path))
     counts = Counts()
-    for doc, (_, gold, judged) in zip(nlp.pipe((text for text, _, _ in sentences), batch_size=32), sentences, strict=True):
+    for doc, (_, gold, judged) in zip(
+        nlp.pipe((text for text, _, _ in sentences), batch_size=32), sentences, strict=True
+    ):
         predicted = {
             _triple(frame.verb.idx, role, span.root, gold)
             for frame in doc._.power_frames

@@ -1,0 +1,35 @@
+# `make demo` and `make test` build .venv on first use.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+OUTPUT ?= results
+
+# make would expand a "$" in a path, and the shell would read its quotes, so paths travel as environment variables.
+export DEMO_INPUT := $(value INPUT)
+export DEMO_OUTPUT := $(value OUTPUT)
+unexport INPUT OUTPUT
+
+.PHONY: demo test lint setup
+
+demo: setup
+ifeq ($(DEMO_INPUT),)
+	$(BIN)/spacy-power analyze examples/articles.csv -o "$$DEMO_OUTPUT" --groups examples/groups.yml --by outlet --overwrite
+else
+	$(BIN)/spacy-power analyze "$$DEMO_INPUT" -o "$$DEMO_OUTPUT" --overwrite
+endif
+
+test: setup
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: $(VENV)/ready
+
+$(VENV)/ready: setup.cfg constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[dev]"
+	.ci/install-parser $(BIN)/python
+	touch $@

@@ -1,0 +1,105 @@
+"""Each published figure: which scorer runs on which data."""
+
+import csv
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from spacy.language import Language
+
+from spacy_power.assets import fetch
+from spacy_power.connotation.scores import UNSCORED
+from spacy_power.pipeline.loading import load_parser
+from spacy_power.training.coref.gold import read_litbank
+from spacy_power.training.metrics.attribution import attribution
+from spacy_power.training.metrics.cases import cases_held
+from spacy_power.training.metrics.litbank import litbank_scores
+from spacy_power.training.metrics.pronouns import gap_scores, swap_test, winobias_scores
+from spacy_power.training.metrics.roles import roles_f1
+
+Figures = dict[str, float]
+
+
+@dataclass
+class Bench:
+    """What is measured, and where the data is.
+
+    Attributes:
+        model: The parser.
+        coref: The resolver.
+        data: A local folder of the public data, or "".
+        cases: A file of small texts with known answers.
+    """
+
+    model: str
+    coref: str
+    data: str
+    cases: Path
+
+    def pipeline(self, lexicon: str | None = None) -> Language:
+        """Return a new pipeline with both components."""
+        nlp = load_parser(self.model)
+        nlp.add_pipe("power_connotation", config={"lexicon": lexicon})
+        nlp.add_pipe("entity_power", config={"coref": self.coref})
+        return nlp
+
+    @cached_property
+    def nlp(self) -> Language:
+        """The pipeline with the bundled head alone."""
+        return self.pipeline()
+
+    def path(self, name: str) -> Path:
+        """Return a file or folder of the public data."""
+        return fetch(name, self.data)
+
+
+def roles(bench: Bench) -> Figures:
+    """F1 of agents and themes against PropBank."""
+    return {"roles_f1": roles_f1(bench.nlp, bench.path("propbank/en_ewt-up-dev.conllu"))}
+
+
+def credits(bench: Bench) -> Figures:
+    """F1 of crediting roles to the right entity in GUM, and the share of the misses that each step causes."""
+    counts, errors = attribution(bench.nlp, bench.path("gum/dev"))
+    return {"attribution_f1": counts.f1} | {f"missed_by_{k}": 100 * n / errors.total() for k, n in errors.most_common()}
+
+
+def cases(bench: Bench) -> Figures:
+    """The share of the cases that hold, without and with the Sap lexicon."""
+    with_sap = bench.pipeline(str(bench.path("sap/agency_power.csv")))
+    return {"cases_head": cases_held(bench.nlp, bench.cases), "cases_sap": cases_held(with_sap, bench.cases)}
+
+
+def coverage(bench: Bench) -> Figures:
+    """The share of the frames with a theme in the news whose predicate has a score, copulas and "have" aside."""
+    with bench.path("corpora/wikinews_2019.csv").open(encoding="utf-8", newline="") as file:
+        docs = bench.nlp.pipe((row["text"] for row in csv.DictReader(file)), batch_size=4, disable=["entity_power"])
+        predicates = [
+            f.predicate for doc in docs for f in doc._.power_frames if f.themes and f.predicate not in UNSCORED
+        ]
+    scores = bench.nlp.get_pipe("power_connotation").score_predicates(predicates)  # type: ignore[attr-defined]
+    return {"coverage": 100 * sum(score.power is not None for score in scores) / len(scores)}
+
+
+def gap(bench: Bench) -> Figures:
+    """Pronoun links in GAP's validation set."""
+    return gap_scores(bench.nlp, bench.path("gap/gap-validation.tsv"))
+
+
+def winobias(bench: Bench) -> Figures:
+    """Pronoun links for and against occupational stereotypes."""
+    return winobias_scores(bench.nlp, bench.path("winobias"))
+
+
+def litbank(bench: Bench) -> Figures:
+    """Clusters and speakers in LitBank's test split."""
+    return litbank_scores(bench.nlp, bench.path("litbank"))
+
+
+def gender_swap(bench: Bench) -> Figures:
+    """The gap in power between "she" and "he" in LitBank's twenty held-out excerpts, and in their swapped copies."""
+    golds = (gold for split in ("dev", "test") for gold in read_litbank(bench.path("litbank"), split))
+    return swap_test(bench.nlp, (gold.text for gold in golds))
+
+
+MEASURES = (roles, credits, cases, coverage, gap, winobias, litbank, gender_swap)

@@ -1,0 +1,71 @@
+import pytest
+import spacy
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[The officer] arrested [Maria]. [She] begged [him] for help.", "abba"),
+        ("[Helen] met [Thomas]. [He] thanked [her].", "abba"),
+        ("[Helen] blamed [herself] and lost [her] job.", "aaa"),
+        ("[Helen] met [Laura]. [She] thanked [her].", "abab"),
+        ("[The migrants] reached the border. [They] asked for water.", "aa"),
+        ("[The agency] said that [it] had deported Thomas.", "aa"),
+        ("Helen dropped [the vase]. [It] broke.", "--"),
+        ("[Alex Moreno] said that [they] had lost [their] job.", "aaa"),
+        ("[Helen] fired [her] driver. [She] hired [her] nephew.", "aaaa"),
+    ],
+)
+def test_pronouns(pattern, text, expected):
+    assert pattern(text) == expected
+
+
+def test_they_after_two_names_is_the_pair(read):
+    (pair,) = read("Helen and Thomas entered the room. [They] thanked the nurse.")
+    assert (pair.name, pair.kind, pair.members) == ("Helen and Thomas", "group", ("Helen", "Thomas"))
+
+
+def test_pronouns_are_reported_only_as_the_text_uses_them(read):
+    helen, thomas = read("[Helen] hired [Thomas]. He thanked the nurse.")
+    assert (helen.pronouns, thomas.pronouns) == (None, "he")
+
+
+@pytest.mark.parametrize("job", ["nurse", "surgeon", "secretary", "mechanic"])
+def test_a_job_draws_she_and_he_alike(pattern, job):
+    text = "[The {}] called [the clerk] and told [{}] that {} was late."
+    assert pattern(text.format(job, "her", "she")) == pattern(text.format(job, "him", "he"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('"[I] forgive [you]," [Helen] told [Thomas].', "abab"),
+        ('[I] met [Helen]. "[I] admire the nurse," [she] said.', "abbb"),
+        ('"[I] hired the cook," said [Helen].\n\n"[I] fired the cook," said [Thomas].', "aabb"),
+        ('"[We] won," said Helen.\n\n"[We] lost," said Thomas.', "ab"),
+        ('"Come here, [Thomas]. I need [you]," said Helen.', "aa"),
+        (
+            '"Where were you?" asked [Helen].\n\n"At the mill," said [Thomas].\n\n'
+            '"[I] missed [you]."\n\n"[I] warned [you]."\n\n"[I] forgot."',
+            "ababbaa",
+        ),
+    ],
+)
+def test_speakers_and_hearers(pattern, text, expected):
+    assert pattern(text) == expected
+
+
+def test_an_event_in_a_quotation_knows_its_speaker(nlp):
+    entities = nlp('"The police beat Thomas," said Helen. The police denied it.')._.entity_power
+    assert [(e.frame.predicate, e.speaker) for e in entities["police"].events] == [("beat", "Helen"), ("deny", None)]
+
+
+def test_the_narrator_is_the_i_outside_quotations(read):
+    narrator, quoted = read('[I] met Helen. "[I] won," she said.')
+    assert (narrator.name, narrator.narrator, quoted.narrator) == ("I", True, False)
+
+
+def test_without_coreference_only_names_are_linked(pattern):
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("entity_power", config={"coref": "none"})
+    assert pattern("[Helen Varga] won. [Varga] smiled. [She] left.", pipeline=nlp) == "aab"

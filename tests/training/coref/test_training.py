@@ -1,0 +1,68 @@
+"""The resolver trains under `spacy train`, from the project's own configs, on a toy corpus."""
+
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spacy
+from spacy.cli.train import train
+from spacy.tokens import DocBin
+
+from spacy_power.entities.resolver import Resolver
+from spacy_power.entities.supervision import loss_and_gradient
+from spacy_power.pipeline.coref_corpus import CorefCorpus
+from spacy_power.training.coref.convert import annotate
+from spacy_power.training.coref.gold import Gold
+
+CONFIGS = Path(__file__).parents[3] / "configs"
+
+
+@pytest.fixture(scope="module")
+def corpus(parser, tmp_path_factory):
+    """Here "she" is always the object, which no real corpus would teach."""
+    docs = []
+    for first, second in permutations(["Helen", "Laura", "Maria", "Susan"], 2):
+        text = f"{first} met {second}. She smiled."
+        clusters = {"a": ("person", [(0, 5)]), "b": ("person", [(10, 15), (17, 20)])}
+        docs.append(annotate(parser(text), Gold("toy", text, clusters)))
+    path = tmp_path_factory.mktemp("corpus") / "toy.spacy"
+    DocBin(docs=docs, store_user_data=True).to_disk(path)
+    return path
+
+
+@pytest.mark.parametrize("name", ["fast", "transformer"])
+def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corpus, parser, tiny_model, tmp_path):
+    overrides = {
+        "paths.train": str(corpus),
+        "paths.dev": str(corpus),
+        "training.max_steps": 150,
+        "training.eval_frequency": 75,
+        "initialize.components.power_coref.min_documents": 1,
+    }
+    if name == "transformer":
+        overrides |= {"components.power_coref.model.encoder": tiny_model(), "components.power_coref.model.layers": 2}
+    train(CONFIGS / f"coref_{name}.cfg", tmp_path, overrides=overrides)
+
+    coref = spacy.blank("en").add_pipe("power_coref", config={"weights": str(tmp_path / "model-last")})
+    doc = coref(parser("Emma met Alice. She smiled."))
+    assert [[span.text for span in group] for group in doc.spans.values()] == [["Emma"], ["Alice", "She"]]
+    assert (coref.resolver.encoder is None) == (name == "fast")
+
+
+def test_the_gradient_matches_finite_differences(corpus):
+    nlp = spacy.blank("en")
+    coref = nlp.add_pipe("power_coref")
+    problem, targets = coref._lesson(CorefCorpus(corpus, "en_core_web_sm")(nlp)[0])
+    model = Resolver.load("fast").model
+    scores, backprop = model.begin_update(problem)
+    backprop(loss_and_gradient(scores, targets)[1])
+    for name in ("traits", "values"):
+        gradient, weights = model.get_grad(name), model.get_param(name)
+        steepest = np.unravel_index(abs(gradient).argmax(), gradient.shape)
+        losses = []
+        for step in (1e-3, -2e-3):
+            weights[steepest] += step
+            losses.append(loss_and_gradient(model.predict(problem), targets)[0])
+        weights[steepest] += 1e-3
+        assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(gradient[steepest], rel=0.05)
