@@ -64,6 +64,18 @@ commands:
       - "training/metrics/head.json"
     no_skip: true
 
+  - name: "compare"
+    help: "Compare variants of the verb head's config on inner folds"
+    script:
+      - >-
+        python -m spacy_power.training.head compare training/metrics/compare.json --config "${vars.config}"
+        --lexicon "${vars.lexicon}" --data "${vars.data}" --encoder "${vars.encoder}"
+    deps:
+      - "${vars.config}"
+    outputs:
+      - "training/metrics/compare.json"
+    no_skip: true
+
   - name: "probe"
     help: "Rebuild Table 2 and Figure 2 of Probing Power by Prompting in training/probe; it resumes if interrupted"
     script:

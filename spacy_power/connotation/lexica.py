@@ -5,6 +5,7 @@ import hashlib
 import io
 import math
 import re
+import unicodedata
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -106,7 +107,7 @@ def _read_rows(text: str) -> tuple[list[str], _Rows]:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
         rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
         for _, cells in rows:
-            header = [cell.lower() for cell in cells]
+            header = [unicodedata.normalize("NFKC", cell).lower() for cell in cells]
             if sum(map(bool, header)) > 1 and any(title in header for title in _VERB_COLUMNS):
                 body = [(line, row + [""] * (len(header) - len(row))) for line, row in rows if any(row)]
                 for line, row in body:

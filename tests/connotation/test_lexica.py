@@ -28,6 +28,7 @@ def read(tmp_path):
         "My verbs, 2024\n\npower\tagency\tlemma\n1\t+1\tarrest\n−1\t\tbow  to\n",
         "verb;power;agency;\narrest;1,0;1,0;\nbow to;-1,0\n",
         "verb,power(a),power(t),agency\narrest,1,-1,1\nbow to,-1,1,\n",
+        "verb,power（a）,power（t）,agency\narrest,1,-1,1\nbow to,-1,1,\n",
         "verb,agent_power,theme_power,agency\narrest,1,-1,\nbow to,-1,1,\narrests,1,-1,1\n",
     ],
 )

@@ -83,7 +83,8 @@ class Plots:
         """Draw who has power over whom."""
         selection = Selection(self._facts, self._names(of, dimension, n))
         _limit(len(selection.subjects.names), MAX_COLUMNS)
-        table = selection.spell_out(selection.subjects.name(pairs.pair_table(selection, dimension), "other", "other"))
+        table = pairs.pair_table(selection, dimension).query("subject != other")
+        table = selection.spell_out(selection.subjects.name(table, "other", "other"))
         return heatmaps.pair_heatmap(_scored(table, dimension), dimension, selection.subjects.names["entity"].tolist())
 
     def _names(self, of: Of, dimension: str, n: int) -> list[str]:

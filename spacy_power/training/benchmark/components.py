@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from time import process_time
 from typing import Any
@@ -31,10 +32,7 @@ def report(novel: Path) -> str:
     for coref, target in _TARGETS.items():
         component = nlp.create_pipe("entity_power", config={"coref": coref})
         component(nlp(text[:500]))  # The weights are read on first use.
-        once, tenfold = (
-            _timed(lambda doc, component=component: component(doc)._.entity_power, [doc.copy() for doc in docs])[1]
-            for docs in (short, long)
-        )
+        once, tenfold = (_timed(partial(_score, component), [doc.copy() for doc in docs])[1] for docs in (short, long))
         shares = f"{once / short_parse:.0%}", f"{tenfold / long_parse:.0%}"
         rows.append((f"`{coref}`", *shares, target, f"{10 * tenfold / once:.1f}"))
     lengths = f"1× ({len(long[0]) // 10:,} tokens)", f"10× ({len(long[0]):,} tokens)"
@@ -42,6 +40,10 @@ def report(novel: Path) -> str:
         ("Resolver", *(f"Added to the parser's time at {length}" for length in lengths), "Target", "Time at 10× ÷ 1×"),
         rows,
     )
+
+
+def _score(component: Any, doc: Any) -> Any:
+    return component(doc)._.entity_power
 
 
 def _timed(function: Callable[[Any], Any], items: Sequence[Any]) -> tuple[list[Any], float]:

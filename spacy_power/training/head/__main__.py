@@ -1,4 +1,4 @@
-"""The commands `train` and `evaluate` of project.yml."""
+"""The commands `train`, `evaluate` and `compare` of project.yml."""
 
 import json
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from spacy_power.connotation.scores import Use
 from spacy_power.errors import PowerError
 from spacy_power.training.head import evaluate, in_text
 from spacy_power.training.head.cache import CachedEncoders
+from spacy_power.training.head.compare import compare
 from spacy_power.training.head.labels import Labels
 from spacy_power.training.head.train import PREDICATES, compile_head, read_config, table_predicates, train
 from spacy_power.training.probing.protocol import read_gold
@@ -73,6 +74,24 @@ def evaluate_head(
     for name in only or measures:
         figures[name] = measures[name]()
         typer.echo(f"{name}: {json.dumps(figures[name])}")
+    _write(figures, output)
+
+
+@app.command("compare")
+def compare_heads(
+    output: Path, config: Path = CONFIG, lexicon: str = "sap", data: str = "", encoder: str = "", cache: Path = CACHE
+) -> None:
+    """Compare variants of a config on inner folds, and write the figures to OUTPUT as JSON."""
+    settings = read_config(config, encoder=encoder, cache=cache)
+    labels = Labels.from_lexicon(load_lexicon(lexicon, data))
+    other = Labels.from_lexicon(load_lexicon("rashkin", data)) if lexicon == "sap" else None
+    figures = compare(settings, labels, CachedEncoders(cache, encoder), other)
+    typer.echo(pd.DataFrame(figures["inner_macro_f1"]).T.to_string())
+    typer.echo(f"Chosen in each fold: {', '.join(figures['chosen'])}\nouter: {json.dumps(figures['outer'])}")
+    _write(figures, output)
+
+
+def _write(figures: dict, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(json.dumps(figures, indent=1), encoding="utf-8")
 

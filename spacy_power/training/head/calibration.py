@@ -18,6 +18,21 @@ _INVERSE_PENALTY = 3.0
 _IMPOSSIBLE = -30.0
 
 
+def prepare(network: Model, states: np.ndarray, truth: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Fit the basis and the calibration, and return the held-out outputs. The readout is left to be trained.
+
+    Args:
+        network: From `build_network`.
+        states: Shaped (rows, width).
+        truth: One-hot classes, shaped (rows, tasks, classes), NaN where a row has no label in a task.
+        groups: A key for each row. Rows that share one are left out together.
+    """
+    network.initialize(X=states, Y=truth.reshape(len(states), -1))
+    outputs = held_out_outputs(network.get_ref("basis").predict(states), truth - np.nanmean(truth, axis=0), groups)
+    calibrate(network.get_ref("calibration"), outputs, truth)
+    return outputs
+
+
 def held_out_outputs(features: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Return the readout's output for each row, had the rows of its group been left out of training.
 
@@ -30,16 +45,17 @@ def held_out_outputs(features: np.ndarray, targets: np.ndarray, groups: np.ndarr
     # mean stand in for that; without them each output would lean away from its own label.
     gram = (features @ features.T).astype(np.float64) + _FREE_INTERCEPT
     outputs = np.empty_like(targets)
+    _, numbers = np.unique(groups, return_inverse=True)
     for task in range(targets.shape[1]):
         known = ~np.isnan(targets[:, task, 0])
-        wanted = targets[known, task]
-        inverse = np.linalg.inv(gram[np.ix_(known, known)] + _JITTER * np.eye(len(wanted)))
-        dual = inverse @ wanted
-        for group in np.unique(groups):
-            rows, left_out = groups == group, groups[known] == group
-            correction = np.linalg.solve(inverse[np.ix_(left_out, left_out)], dual[left_out])
-            predicted = gram[rows][:, known] @ (dual - inverse[:, left_out] @ correction)
-            outputs[rows, task] = predicted - wanted[~left_out].mean(axis=0)
+        wanted, kernel, known_numbers = targets[known, task], gram.compress(known, axis=1), numbers[known]
+        inverse = np.linalg.inv(kernel[known] + _JITTER * np.eye(len(wanted)))
+        dual, total = inverse @ wanted, wanted.sum(axis=0)
+        for group in range(numbers.max() + 1):
+            rows, left_out = np.flatnonzero(numbers == group), np.flatnonzero(known_numbers == group)
+            block = inverse[left_out]
+            predicted = kernel[rows] @ (dual - block.T @ np.linalg.solve(block[:, left_out], dual[left_out]))
+            outputs[rows, task] = predicted - (total - wanted[left_out].sum(axis=0)) / (len(wanted) - len(left_out))
     return outputs.reshape(len(features), -1)
 
 

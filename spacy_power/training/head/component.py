@@ -21,7 +21,7 @@ from spacy_power.connotation.encoders import Encoders
 from spacy_power.connotation.network import LABELS, build_network, frozen
 from spacy_power.connotation.views import View, side_by_side
 from spacy_power.training.head.cache import CachedEncoders
-from spacy_power.training.head.calibration import calibrate, held_out_outputs
+from spacy_power.training.head.calibration import prepare
 from spacy_power.training.head.labels import base_verbs
 
 FACTORY = "power_verb_head"
@@ -100,11 +100,7 @@ class VerbHead(TrainablePipe):
         truth = self._truth(examples)
         self.cfg["priors"] = np.nanmean(truth, axis=0).tolist()
         docs = [example.predicted for example in examples]
-        states = self.states(docs)
-        self.network.initialize(X=states, Y=truth.reshape(len(docs), -1))
-        features = self.network.get_ref("basis").predict(states)
-        outputs = held_out_outputs(features, self._targets(examples), base_verbs([doc.text for doc in docs]))
-        calibrate(self.network.get_ref("calibration"), outputs, truth)
+        prepare(self.network, self.states(docs), truth, base_verbs([doc.text for doc in docs]))
 
     def get_loss(self, examples: Iterable[Example], scores: np.ndarray) -> tuple[float, np.ndarray]:  # type: ignore[override]
         """Return the squared error and its gradient."""

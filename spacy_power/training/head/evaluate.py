@@ -1,7 +1,7 @@
 """Measure the head: its fit, its accuracy and calibration on held-out verbs, and its reliance on names."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from statistics import fmean, pstdev
@@ -41,12 +41,18 @@ def table_fit(head: Head, lexicon: Lexicon) -> Figures:
     }
 
 
-def cross_validate(config: Config, labels: Labels, n_folds: int = 5) -> Figures:
-    """Train on each fold's other verbs, calibration included, and score the pooled held-out predictions."""
+def cross_validate(config: Config | Callable[[Labels], Config], labels: Labels, n_folds: int = 5) -> Figures:
+    """Train on each fold's other verbs, calibration included, and score the pooled held-out predictions.
+
+    Args:
+        config: The head's config, or a function that chooses one from a fold's training verbs.
+        labels: All the verbs.
+        n_folds: How many folds to split them into.
+    """
     predictions: list[list[Prediction]] = []
     tests = []
     for seen, unseen in labels.folds(n_folds):
-        predictions += train(config, seen).predict(unseen.predicates)
+        predictions += train(config(seen) if callable(config) else config, seen).predict(unseen.predicates)
         tests.append(unseen.classes)
     folds = np.repeat(range(n_folds), [len(test) for test in tests])
     outcomes, classes = np.array(predictions), np.vstack(tests)
@@ -65,10 +71,10 @@ def _held_out(truth: np.ndarray, predicted: np.ndarray, confidence: np.ndarray, 
     class_f1 = f1_score(truth, predicted, labels=classes, average=None)
     return {
         "verbs": len(truth),
-        "macro_f1": _macro_f1(truth, predicted),
-        "macro_f1_by_fold": [_macro_f1(truth[folds == k], predicted[folds == k]) for k in np.unique(folds)],
+        "macro_f1": macro_f1(truth, predicted),
+        "macro_f1_by_fold": [macro_f1(truth[folds == k], predicted[folds == k]) for k in np.unique(folds)],
         "f1_by_class": {f"{label:+d}": round(100 * float(f1), 1) for label, f1 in zip(classes, class_f1, strict=True)},
-        "majority_macro_f1": _macro_f1(truth, majority),
+        "majority_macro_f1": macro_f1(truth, majority),
         "accuracy": _percent(right),
         "majority_accuracy": _percent(truth == majority),
         "calibration_error": round(calibration_error(confidence, right), 3),
@@ -132,7 +138,8 @@ def disagreement(first: Sequence[PredicateScore], second: Sequence[PredicateScor
     return {name: _percent([a.scores[name] != b.scores[name] for a, b in pairs]) for name in names}
 
 
-def _macro_f1(truth: np.ndarray, predicted: np.ndarray) -> float:
+def macro_f1(truth: np.ndarray, predicted: np.ndarray) -> float:
+    """Return the mean F1 of the classes that occur, in percent."""
     return round(100 * float(f1_score(truth, predicted, labels=np.unique(truth), average="macro")), 1)
 
 

@@ -1,5 +1,6 @@
 """A lexicon as three-way classes to train on."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -58,10 +59,20 @@ class Labels:
         """Return some of the rows."""
         return Labels(self.tasks, tuple(self.predicates[row] for row in rows), self.classes[rows])
 
+    def joined(self, other: "Labels") -> "Labels":
+        """Add another lexicon's tasks, for the predicates that are here."""
+        rows = dict(zip(other.predicates, other.classes, strict=True))
+        added = [rows.get(predicate, [MISSING] * len(other.tasks)) for predicate in self.predicates]
+        return Labels(self.tasks + other.tasks, self.predicates, np.hstack([self.classes, added]))
+
     def folds(self, n_folds: int) -> Iterator[tuple["Labels", "Labels"]]:
         """Yield verbs to train on and verbs to test, stratified by the first task and split by base verb."""
         splitter = StratifiedGroupKFold(n_folds, shuffle=True, random_state=0)
-        for train, test in splitter.split(self.classes, self.classes[:, 0], base_verbs(self.predicates)):
+        with warnings.catch_warnings():
+            # The few verbs that lack the first task's label need not be in every fold.
+            warnings.filterwarnings("ignore", "The least populated class")
+            splits = list(splitter.split(self.classes, self.classes[:, 0], base_verbs(self.predicates)))
+        for train, test in splits:
             yield self.take(train), self.take(test)
 
 

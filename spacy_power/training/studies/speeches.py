@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from spacy_power.study.stats.method import Options
 from spacy_power.study.study import Study
 from spacy_power.training.studies.workshop import Workshop
 
@@ -17,6 +18,8 @@ GROUPS = {
 PARTIES = {"d": "Democratic", "r": "Republican"}
 MIGRATION = ["immigrants", "immigration services"]
 BROADER = ["Congress", "workers"]
+# A decade has about ten speeches, too few to resample.
+BY_DECADE: Options = {"average": "documents", "unit": "passage"}
 
 
 def analyze(workshop: Workshop) -> Study:
@@ -36,7 +39,7 @@ def run(workshop: Workshop, speeches: Study) -> None:
     study.export(workshop.work / "speeches", by="party")
     figures = {
         "speeches-party": study.plot.scores(by="party", average="documents"),
-        "speeches-decades": study.plot.timeline("year:decade", BROADER, average="documents"),
+        "speeches-decades": study.plot.timeline("year:decade", BROADER, **BY_DECADE),
     }
     z_tests = {name: study.z_tests(name, by="year:decade") for name in ("immigrants", "Congress")}
     workshop.publish(
@@ -49,10 +52,10 @@ def run(workshop: Workshop, speeches: Study) -> None:
         by_party=pd.concat(study.compare(name, by="party", average="documents") for name in GROUPS).drop(
             columns="p_holm"
         ),
-        by_decade=study.scores("immigrants", by="year:decade", average="documents").query("n_power > 0"),
+        by_decade=study.scores("immigrants", by="year:decade", **BY_DECADE).query("n_power > 0"),
         z_tests=z_tests,
         z_grid=_grid(z_tests["Congress"]),
-        clustered=study.compare("Congress", by="year:decade"),
+        clustered=study.compare("Congress", by="year:decade", unit="passage"),
         verbs=study.verbs("immigrants"),
     )
 

@@ -1,6 +1,10 @@
+import json
+from dataclasses import replace
+
 import pytest
 
 from spacy_power import PowerError
+from spacy_power.study.study import Study
 
 
 @pytest.fixture
@@ -41,3 +45,13 @@ def test_targets_become_themes(study):
 def test_bad_corrections_are_explained(study, corrections, message):
     with pytest.raises(PowerError, match=message):
         study.rescore(corrections=corrections)
+
+
+def test_the_first_saved_view_still_loads(study):
+    view = json.loads(
+        """{"groups": {"g": {"words": ["Ann"]}}, "filters": ["predicate == 'arrest'"], "rescoring": {"entries":
+        {"arrest": {"predicate": "arrest", "scores": {"power": [0.5, -0.5]}, "confidence": {"power": 1.0},
+        "source": "corrected"}}, "alone": false, "targets": null, "dimensions": [], "steps": ["Corrected."]}}"""
+    )
+    stored = replace(study._stored, manifest={**study.manifest, "view": view})
+    assert Study(stored).scores()[["entity", "power", "n_events"]].values.tolist() == [["g", 0.5, 2]]
