@@ -273,5 +273,5 @@ def _finish(figure: Figure, figsize: Size, output_path: File) -> Figure:
     if output_path:
         figure.savefig(output_path, dpi=300)
     # Riveter's scripts go on with `plt.show()` or `plt.savefig()`, so pyplot must know the figure.
-    pyplot.figure(FigureClass=lambda **_: figure)
+    pyplot.figure(FigureClass=lambda **_: figure)  # type: ignore[arg-type]
     return figure

@@ -7,7 +7,7 @@ what is peculiar to that verb's label. So the readout can fit the lexicon withou
 """
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -71,7 +71,7 @@ def load_weights(network: Model, data: bytes) -> Model:
     """Set the parameters from `save_weights`."""
     for key, array in safetensors.numpy.load(data).items():
         layer, name = key.split(".")
-        network.get_ref(layer).set_param(name, cast(Any, array.astype(np.float32)))
+        network.get_ref(layer).set_param(name, array.astype(np.float32))
     return network
 
 

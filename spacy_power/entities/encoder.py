@@ -1,31 +1,32 @@
-"""Read a frozen transformer's states at mentions, and its attention between anaphors and candidates."""
+"""Read a transformer's states at mentions, and its attention between anaphors and candidates."""
 
 from __future__ import annotations
 
 import multiprocessing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
 from spacy_power.connotation.encoders import Encoders, quiet
-from spacy_power.entities.mentions import Mention, Scene
+from spacy_power.entities.mentions import Scene
+from spacy_power.entities.network import Encoded, Floats, Problem
 from spacy_power.entities.pairs import Pairs
+from spacy_power.entities.windows import Window, cut_windows
 from spacy_power.errors import PowerError
 
-Halves = NDArray[np.float16]
-
-# Windows of word pieces. Each reads on from the last, after repeating its end as context.
-_WINDOW = 254
-_CONTEXT = 40
 # Attention spans orders of magnitude, so it is read on a log scale above this floor.
 _FLOOR = 1e-3
+_RANK = 16
+_PAIRS_AT_ONCE = 1024
 
 
 class Encoder:
-    """A pretrained transformer that is never changed.
+    """A pretrained transformer, changed only by low-rank deltas to its layers' matrices (Hu et al. 2021).
+
+    The deltas are one array, (rank, n): for each matrix in turn, the factor on its inputs and that on its outputs.
 
     Args:
         name: Its name on the hub.
@@ -45,88 +46,93 @@ class Encoder:
             raise PowerError(
                 f"Could not load the encoder {source}. Check your connection, or name a local copy with `encoder`."
             ) from error
-        self._tokenizer, self._transformer = loaded.tokenizer, loaded.transformer.eval()
+        self._tokenizer, self._transformer = loaded.tokenizer, loaded.transformer.eval().requires_grad_(False)
         config = self._transformer.config
         self._width, self._heads = config.hidden_size, config.num_hidden_layers * config.num_attention_heads
+        self._matrices = [
+            module.weight.requires_grad_()
+            for path, module in self._transformer.named_modules()
+            if isinstance(module, torch.nn.Linear) and "pooler" not in path
+        ]
+        self._pretrained = [matrix.data for matrix in self._matrices]
+        self._deltas: Floats | None = None
 
-    def read(self, scene: Scene, pairs: Pairs) -> tuple[Halves, Halves]:
-        """Encode a document.
+    def new_deltas(self) -> Floats:
+        """Return deltas that change nothing yet."""
+        factors = [
+            factor
+            for n_out, n_in in (matrix.shape for matrix in self._matrices)
+            for factor in (np.random.normal(0, n_in**-0.5, (_RANK, n_in)), np.zeros((_RANK, n_out)))
+        ]
+        return np.hstack(factors).astype(np.float32)
 
-        Returns:
-            The middle and the last layer's state at each mention's head, (n_mentions, 2 * width); and for each
-            pair every head's attention in both directions, the two states' cosines, and whether one window
-            held both, (n_pairs, 2 * n_heads + 3).
-        """
-        if multiprocessing.parent_process() is not None:
-            # OpenMP's threads do not survive a fork, and waiting for them would hang.
-            torch.set_num_threads(1)
-        anaphors, candidates = pairs.indices()
-        states = np.zeros((len(pairs.mentions), 2 * self._width), np.float16)
-        attention = np.zeros((len(anaphors), 2 * self._heads + 3), np.float16)
-        pieces, first_piece = self._word_pieces(scene)
-        heads = first_piece[[_head_of(mention) for mention in pairs.mentions]]
-        starts = first_piece[[m.first.i if m.name else _head_of(m) for m in pairs.mentions]]
-        ends = first_piece[[(m.last.i if m.name else _head_of(m)) + 1 for m in pairs.mentions]]
-        later = np.maximum(heads[anaphors], heads[candidates])
-        by_later = np.argsort(later, kind="stable")
-        sorted_later = later[by_later]
-        for start, fresh, end in _windows(len(pieces)):
-            hidden, weights = self._run(pieces[start:end])
-            inside = np.flatnonzero((heads >= fresh) & (heads < end))
-            states[inside] = hidden[heads[inside] - start]
-            due = by_later[slice(*np.searchsorted(sorted_later, [fresh, end]))]
-            due = due[np.minimum(heads[anaphors[due]], heads[candidates[due]]) >= start]
-            a, c = heads[anaphors[due]] - start, candidates[due]
-            low, high = (starts[c] - start).clip(0), (ends[c] - start).clip(max=end - start)
-            summed = np.zeros((len(due), 2 * self._heads), np.float32)
-            for offset in range(int((high - low).max(initial=0))):
-                # A name's pieces share its attention between them.
-                rows = np.flatnonzero(low + offset < high)
-                piece = low[rows] + offset
-                directions = ((a[rows], piece), (piece, a[rows]))
-                summed[rows] += np.vstack([layer[:, i + 1, j + 1] for i, j in directions for layer in weights]).T
-            attention[due, :-3] = np.log1p(summed / _FLOOR) / 4
-            attention[due, -1] = 1
-        attention[:, -3:-1] = _cosines(states, anaphors, candidates)
-        return states, attention
+    def adapt(self, deltas: Floats) -> None:
+        """Add the deltas to the pretrained matrices, so that they cost nothing to run."""
+        if self._deltas is None or not np.array_equal(deltas, self._deltas):
+            self._deltas = deltas.copy()
+            for matrix, pretrained, (down, up) in zip(self._matrices, self._pretrained, self._factors(), strict=True):
+                matrix.data = pretrained.addmm(up.T, down)
 
-    def _word_pieces(self, scene: Scene) -> tuple[list[int], NDArray[np.int64]]:
-        """Return the pieces, and where each word's start; the last entry is their number."""
+    def cut(self, scene: Scene, pairs: Pairs) -> list[Window]:
+        """Split a document into word pieces, and those into windows."""
         words = [word.text for word in scene.tree.words]
         distinct = list(dict.fromkeys(words))
         encoded = self._tokenizer(distinct, add_special_tokens=False, verbose=False)["input_ids"] if words else []
         split = {word: ids or [self._tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}
-        return [piece for word in words for piece in split[word]], np.cumsum([0, *(len(split[word]) for word in words)])
+        return cut_windows([split[word] for word in words], pairs)
 
-    def _run(self, pieces: list[int]) -> tuple[NDArray[np.float32], list[NDArray[np.float32]]]:
-        """Return states (n, 2 * width), and each layer's attention (heads, n + 2, n + 2) with the special pieces.
-
-        It reads one window a call, so no padding or neighbour shifts the numbers.
-        """
-        ids = [[self._tokenizer.cls_token_id, *pieces, self._tokenizer.sep_token_id]]
+    def read(self, problem: Problem) -> Problem:
+        """Return the problem with its windows encoded."""
+        if multiprocessing.parent_process() is not None:
+            # OpenMP's threads do not survive a fork, and waiting for them would hang.
+            torch.set_num_threads(1)
         with torch.inference_mode():
-            ids_on_device = torch.tensor(ids, device=self._transformer.device)
-            output = self._transformer(input_ids=ids_on_device, output_attentions=True, output_hidden_states=True)
+            return _with(problem, self._encode(problem, torch.float16))
+
+    def begin_update(self, problems: Sequence[Problem]) -> tuple[list[Problem], Callable[[Encoded], Floats]]:
+        """Encode for training. The callback takes the gradient of all problems' rows, and returns the deltas'."""
+        # Where the processor has bfloat16 it is four times as fast. Only training uses it, so results do not vary.
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            outputs = [self._encode(problem, torch.float32) for problem in problems]
+
+        def backprop(gradient: Encoded) -> Floats:
+            joined = [torch.cat(parts) for parts in zip(*outputs, strict=True)]
+            d_joined = [torch.from_numpy(array).to(joined[0].device) for array in gradient]
+            d_matrices = torch.autograd.grad(joined, self._matrices, d_joined)
+            factors = zip(d_matrices, self._factors(), strict=True)
+            return torch.hstack([part for d, (down, up) in factors for part in (up @ d, down @ d.T)]).cpu().numpy()
+
+        return list(map(_with, problems, outputs)), backprop
+
+    def _factors(self) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
+        sizes = [size for matrix in self._matrices for size in matrix.shape[::-1]]
+        parts = torch.from_numpy(self._deltas).to(self._transformer.device).split(sizes, dim=1)
+        return zip(parts[::2], parts[1::2], strict=True)
+
+    def _encode(self, problem: Problem, dtype: torch.dtype) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the arrays of `Encoded`. It reads one window a call, so no padding or neighbour shifts a number."""
+        anaphors, candidates = map(torch.from_numpy, problem.pairs.indices())
+        device = self._transformer.device
+        states = torch.zeros((len(problem.pairs.mentions), 2, self._width), dtype=dtype, device=device)
+        attention = torch.zeros((len(anaphors), 2 * self._heads + 3), dtype=dtype, device=device)
+        for window in problem.windows:
+            ids = torch.tensor([[self._tokenizer.cls_token_id, *window.pieces, self._tokenizer.sep_token_id]])
+            output = self._transformer(input_ids=ids.to(device), output_attentions=True, output_hidden_states=True)
             layers = output.hidden_states
-            hidden = torch.cat([layers[len(layers) // 2], layers[-1]], dim=2)[0, 1:-1]
-        return hidden.cpu().numpy(), [layer[0].cpu().numpy() for layer in output.attentions]
+            at_heads = [layer[0, window.heads + 1] for layer in (layers[len(layers) // 2], layers[-1])]
+            states[window.mentions] = torch.stack(at_heads, dim=1).to(dtype)
+            rows, *ends = torch.from_numpy(window.links).to(device)
+            both_ways = torch.stack(ends) + 1
+            weights = torch.cat([layer[0, :, both_ways, both_ways.flip(0)] for layer in output.attentions])
+            summed = torch.zeros((len(window.pairs), 2 * self._heads), device=device)
+            summed = summed.index_add(0, rows, weights.flatten(0, 1).T.float())
+            attention[window.pairs, :-3] = (torch.log1p(summed / _FLOOR) / 4).to(dtype)
+            attention[window.pairs, -1] = 1
+        units = torch.nn.functional.normalize(states.float(), dim=2)
+        chunks = zip(anaphors.split(_PAIRS_AT_ONCE), candidates.split(_PAIRS_AT_ONCE), strict=True)
+        attention[:, -3:-1] = torch.cat([(units[first] * units[second]).sum(dim=2) for first, second in chunks])
+        return states.flatten(1), attention
 
 
-def _head_of(mention: Mention) -> int:
-    return (mention.members[-1] if mention.members else mention).head.i
-
-
-def _windows(length: int) -> Iterator[tuple[int, int, int]]:
-    """Yield each window's start, its first piece that no earlier window held, and its end."""
-    end = 0
-    while end < length:
-        start, fresh = max(0, end - _CONTEXT), end
-        end = min(length, start + _WINDOW)
-        yield start, fresh, end
-
-
-def _cosines(states: Halves, first: NDArray[np.int64], second: NDArray[np.int64]) -> NDArray[np.float32]:
-    layers = states.astype(np.float32).reshape(len(states), 2, states.shape[1] // 2)
-    layers /= np.linalg.norm(layers, axis=2, keepdims=True) + 1e-6
-    parts = np.array_split(np.arange(len(first)), len(first) // 4096 + 1)
-    return np.concatenate([np.einsum("plw,plw->pl", layers[first[part]], layers[second[part]]) for part in parts])
+def _with(problem: Problem, tensors: Sequence[torch.Tensor]) -> Problem:
+    return replace(problem, encoded=Encoded(*(tensor.detach().cpu().numpy() for tensor in tensors)))

@@ -31,7 +31,7 @@ class Kinds:
         mentions = cluster.mentions
         # "They" and "it" say little of what they stand for.
         telling = [m for m in mentions if m.family not in ("they", "it")] or mentions
-        thing, person, organization = map(sum, zip(*map(self._vote, telling), strict=True))
+        thing, person, organization = (float(sum(v)) for v in zip(*map(self._vote, telling), strict=True))
         names = [m for m in mentions if m.name]
         called_it = sum(m.family == "it" for m in mentions)
         as_person = cluster.she + cluster.he + sum(m.family in ("I", "you") for m in mentions)

@@ -6,7 +6,7 @@ forked workers and gives the same numbers at any thread count.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from scipy.sparse import csr_matrix
 from thinc.api import Linear, Model, NumpyOps, Relu, chain
 
 from spacy_power.entities.pairs import N_VALUES, Pairs
+from spacy_power.entities.windows import Window
 
 Floats = NDArray[np.float32]
 
@@ -25,6 +26,19 @@ _IMPOSSIBLE = -1e9
 _CHUNK = 2**15
 
 
+class Encoded(NamedTuple):
+    """What the encoder makes of a document, or its gradient.
+
+    Attributes:
+        states: (n_mentions, 2 * width) the middle and the last layer's state at each mention's head.
+        attention: (n_pairs, 2 * n_heads + 3) every head's attention in both directions, the two states' cosines,
+            and whether one window held both mentions.
+    """
+
+    states: NDArray[np.floating]
+    attention: NDArray[np.floating]
+
+
 @dataclass(frozen=True)
 class Problem:
     """One document as numbers.
@@ -32,14 +46,14 @@ class Problem:
     Attributes:
         pairs: The anaphors and their candidates.
         traits: (n_mentions, n_traits) counts of each mention's features.
-        states: (n_mentions, n_states) from the encoder, if there is one.
-        attention: (n_pairs, n_attention) from the encoder, if there is one.
+        windows: What the encoder reads, if there is one.
+        encoded: What it made of them.
     """
 
     pairs: Pairs
     traits: csr_matrix
-    states: NDArray[np.float16] | None = None
-    attention: NDArray[np.float16] | None = None
+    windows: Sequence[Window] = ()
+    encoded: Encoded | None = None
 
 
 class Scores(NamedTuple):
@@ -61,7 +75,7 @@ def build_network(
 
     Args:
         width: Size of the hidden layers.
-        encoder: Name of a frozen transformer whose states and attention are further features.
+        encoder: Name of a transformer whose states and attention are further features.
         revision: The encoder's commit on the hub.
         layers: How many of the encoder's layers to run, or None for all.
     """
@@ -74,7 +88,7 @@ def build_network(
             chain(Relu(width // 2, width), Linear(1, width // 2)),
             chain(Relu(width // 2, width), Linear(1, width // 2)),
         ],
-        params=dict.fromkeys(("traits", "values", "states", "attention")),
+        params=dict.fromkeys(("traits", "values", "states", "attention", "deltas")),
         attrs={
             "width": width,
             "encoder": encoder,
@@ -105,8 +119,8 @@ def _init(model: Model, X: Problem | None = None, Y: None = None) -> None:
     shapes = {
         "traits": (X.traits.shape[1], total),
         "values": (N_VALUES, width),
-        "states": (0 if X.states is None else X.states.shape[1], total),
-        "attention": (0 if X.attention is None else X.attention.shape[1], width),
+        "states": (X.encoded.states.shape[1] if X.encoded else 0, total),
+        "attention": (X.encoded.attention.shape[1] if X.encoded else 0, width),
     }
     for name, shape in shapes.items():
         model.set_param(name, np.random.normal(0, 0.01, shape).astype(np.float32))
@@ -114,14 +128,15 @@ def _init(model: Model, X: Problem | None = None, Y: None = None) -> None:
         layer.initialize()
 
 
-def _forward(model: Model, problem: Problem, is_train: bool) -> tuple[Scores, Callable[[Scores], None]]:
+def _forward(model: Model, problem: Problem, is_train: bool) -> tuple[Scores, Callable[[Scores], Encoded | None]]:
     classify, rank, abstain = model.layers
-    pairs, width = problem.pairs, model.attrs["width"]
+    pairs, encoded, width = problem.pairs, problem.encoded, model.attrs["width"]
     rate = model.attrs["dropout_rate"] if is_train else 0.0
-    traits, states = _drop_sparse(problem.traits, rate), _drop_dense(problem.states, rate)
+    traits = _drop_sparse(problem.traits, rate)
     vectors = traits @ model.get_param("traits")
-    if states is not None:
-        vectors += model.ops.gemm(states, model.get_param("states"))
+    if encoded:
+        from_states, backprop_states = _project(model, "states", encoded.states, rate)
+        vectors += from_states
     for_kind, as_anaphor, as_candidate = np.split(vectors, [width // 2, width // 2 + width], axis=1)
     kinds, backprop_kinds = classify(np.ascontiguousarray(for_kind), is_train)
     links = np.full((len(pairs.anaphors), pairs.candidates.shape[1] + 1), _IMPOSSIBLE, np.float32)
@@ -131,36 +146,51 @@ def _forward(model: Model, problem: Problem, is_train: bool) -> tuple[Scores, Ca
     for start in range(0, len(a), _CHUNK):
         part = slice(start, start + _CHUNK)
         values = _drop_sparse(_one_hot(pairs.features[part], N_VALUES), rate / 3)
-        attention = None if problem.attention is None else _drop_dense(problem.attention[part], rate / 3)
         hidden = values @ model.get_param("values") + as_anaphor[a[part]] + as_candidate[c[part]]
-        if attention is not None:
-            hidden += model.ops.gemm(attention, model.get_param("attention"))
+        backprop_attention = None
+        if encoded:
+            from_attention, backprop_attention = _project(model, "attention", encoded.attention[part], rate / 3)
+            hidden += from_attention
         scores, backprop_scores = rank(np.maximum(hidden, 0), is_train)
         links[rows[part], columns[part]] = scores[:, 0]
         if is_train:
-            steps.append((part, values, attention, hidden > 0, backprop_scores))
+            steps.append((part, values, hidden > 0, backprop_attention, backprop_scores))
     if len(a):
         alone, backprop_alone = abstain(as_anaphor[pairs.anaphors], is_train)
         links[:, -1] = alone[:, 0]
 
-    def backprop(gradient: Scores) -> None:
+    def backprop(gradient: Scores) -> Encoded | None:
+        d_attention = np.zeros(encoded.attention.shape if encoded else 0, np.float32)
         d_vectors = np.zeros_like(vectors)
         d_kind, d_anaphor, d_candidate = np.split(d_vectors, [width // 2, width // 2 + width], axis=1)
         d_kind += backprop_kinds(gradient.kinds)
         if len(a):
             d_anaphor[pairs.anaphors] += backprop_alone(gradient.links[:, -1:].copy())
-        for part, values, attention, active, backprop_scores in steps:
+        for part, values, active, backprop_attention, backprop_scores in steps:
             d_hidden = backprop_scores(gradient.links[rows[part], columns[part]][:, None]) * active
             d_anaphor += _one_hot(a[part, None], len(vectors)).T @ d_hidden
             d_candidate += _one_hot(c[part, None], len(vectors)).T @ d_hidden
             model.inc_grad("values", values.T @ d_hidden)
-            if attention is not None:
-                model.inc_grad("attention", model.ops.gemm(attention, d_hidden, trans1=True))
+            if backprop_attention:
+                d_attention[part] = backprop_attention(d_hidden)
         model.inc_grad("traits", traits.T @ d_vectors)
-        if states is not None:
-            model.inc_grad("states", model.ops.gemm(states, d_vectors, trans1=True))
+        return Encoded(backprop_states(d_vectors), d_attention) if encoded else None
 
     return Scores(kinds, links), backprop
+
+
+def _project(
+    model: Model, name: str, inputs: NDArray[np.floating], rate: float
+) -> tuple[Floats, Callable[[Floats], Floats]]:
+    """Multiply by the parameter of this name, with some of the columns dropped."""
+    weights, keep = model.get_param(name), _keep(inputs.shape[1:], rate) if rate else np.float32(1)
+    kept = inputs.astype(np.float32) * keep
+
+    def backprop(gradient: Floats) -> Floats:
+        model.inc_grad(name, model.ops.gemm(kept, gradient, trans1=True))
+        return model.ops.gemm(gradient, weights, trans2=True) * keep
+
+    return model.ops.gemm(kept, weights), backprop
 
 
 def _one_hot(values: NDArray[np.integer], size: int) -> csr_matrix:
@@ -175,9 +205,3 @@ def _keep(shape: tuple[int, ...], rate: float) -> Floats:
 
 def _drop_sparse(matrix: csr_matrix, rate: float) -> csr_matrix:
     return csr_matrix((_keep(matrix.data.shape, rate), matrix.indices, matrix.indptr), matrix.shape) if rate else matrix
-
-
-def _drop_dense(array: NDArray[np.float16] | None, rate: float) -> Floats | None:
-    if array is None:
-        return None
-    return array.astype(np.float32) * _keep(array.shape[1:], rate) if rate else array.astype(np.float32)

@@ -80,7 +80,7 @@ _COLUMNS = (
 
 def _tabulate(scene: Scene, mentions: list[Mention], tags: list[Tag]) -> SimpleNamespace:
     """Return one array for each of `_COLUMNS`, with a value for each mention."""
-    index = {mention: i for i, mention in enumerate(mentions)}
+    index: dict[Mention | None, int] = {mention: i for i, mention in enumerate(mentions)}
     subject = {
         clause.verb: scene.at.get(heads[0])
         for clause in scene.clause_of.values()

@@ -67,11 +67,18 @@ class Resolver:
     def _vocabulary(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.model.attrs["vocabulary"])}
 
-    @cached_property
+    @property
     def encoder(self) -> Encoder | None:
-        """The transformer, loaded on first use, if the network has one."""
+        """The transformer with the network's present deltas, if it has one. It is loaded on first use."""
         if self.model.attrs["encoder"] is None:
             return None
+        if not self.model.has_param("deltas"):
+            self.model.set_param("deltas", self._transformer.new_deltas())
+        self._transformer.adapt(self.model.get_param("deltas"))
+        return self._transformer
+
+    @cached_property
+    def _transformer(self) -> Encoder:
         from spacy_power.entities.encoder import Encoder
 
         attrs = self.model.attrs
@@ -89,7 +96,8 @@ class Resolver:
         """Turn a document into the network's input."""
         pairs = find_pairs(scene, tags)
         traits = count_features(describe_mentions(scene, pairs.mentions), self._vocabulary)
-        return Problem(pairs, traits, *(self.encoder.read(scene, pairs) if self.encoder else ()))
+        encoder = self.encoder
+        return encoder.read(Problem(pairs, traits, encoder.cut(scene, pairs))) if encoder else Problem(pairs, traits)
 
     def judge(self, problem: Problem) -> Judgement:
         """Run the network."""
@@ -105,7 +113,7 @@ class Resolver:
         return {"checksum": checksum, "encoder": attrs["encoder"], "revision": attrs["revision"]}
 
     def to_bytes(self) -> bytes:
-        """Serialize the network in half precision, without the encoder, which it never changes."""
+        """Serialize the network in half precision, with the encoder's deltas but not the encoder."""
         weights = [
             {name: node.get_param(name).astype("<f2") for name in node.param_names if node.has_param(name)}
             for node in self.model.walk()

@@ -190,7 +190,8 @@ class _Conversation:
         # A tag belongs to its own quotation.
         tags = (self._speaker(i - 1), self._speaker(i + 1))
         near = [m for m in near if m.head.paragraph == self.words[first].paragraph and m not in tags]
-        return sorted(near, key=lambda m: m.head.head.dep != "ROOT")
+        near.sort(key=lambda m: m.head.head.dep != "ROOT")
+        return [*near]
 
     def _not_neighbours(self, i: int, mentions: list[Mention | None]) -> list[Mention | None]:
         neighbours = (self._speaker(i - 1), self._speaker(i + 1))

@@ -12,7 +12,7 @@ from scipy.special import softmax
 
 from spacy_power.entities.clusters import Clusters
 from spacy_power.entities.mentions import Mention, Scene
-from spacy_power.entities.network import KINDS, Problem, Scores
+from spacy_power.entities.network import KINDS, Encoded, Problem, Scores
 from spacy_power.entities.pairs import Pairs
 from spacy_power.entities.syntax_links import link_by_syntax
 
@@ -79,9 +79,8 @@ def find_targets(scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Ment
     )
 
 
-def stack(lessons: Sequence[tuple[Problem, Targets]]) -> tuple[Problem, Targets]:
+def stack(problems: Sequence[Problem], targets: Sequence[Targets]) -> tuple[Problem, Targets]:
     """Join documents into one, so that a training step runs the network once."""
-    problems, targets = zip(*lessons, strict=True)
     each = [problem.pairs for problem in problems]
     offsets = np.cumsum([0, *(len(pairs.mentions) for pairs in each[:-1])])
     pairs = Pairs(
@@ -90,9 +89,9 @@ def stack(lessons: Sequence[tuple[Problem, Targets]]) -> tuple[Problem, Targets]
         np.concatenate([p.candidates + offset * (p.candidates >= 0) for p, offset in zip(each, offsets, strict=True)]),
         np.concatenate([pairs.features for pairs in each]),
     )
-    encoded = () if problems[0].states is None else ("states", "attention")
-    dense = (np.concatenate([getattr(problem, name) for problem in problems]) for name in encoded)
-    problem = Problem(pairs, vstack([problem.traits for problem in problems], format="csr"), *dense)
+    parts = [problem.encoded for problem in problems if problem.encoded]
+    encoded = Encoded(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
+    problem = Problem(pairs, vstack([problem.traits for problem in problems], format="csr"), encoded=encoded)
     return problem, Targets(*map(np.concatenate, zip(*targets, strict=True)))
 
 

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from spacy_power.errors import PowerError
 from spacy_power.frames.quotes import Quote, find_quotes
 
-_COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
-_NUMBERS = ["IDX", "HEAD", "ENT_IOB", "SENT_START"]
+_COLUMNS: list[int | str] = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
+_NUMBERS: list[int | str] = ["IDX", "HEAD", "ENT_IOB", "SENT_START"]
 _INSIDE_ENTITY = 1
 _LINE_ENDERS = tuple(".!?:\"”’'")
 
@@ -121,7 +121,7 @@ def _require_annotation(doc: Doc) -> None:
 def _read_words(doc: Doc) -> tuple[list[Word], str]:
     if not len(doc):
         return [], ""
-    columns = doc.to_array(_COLUMNS)
+    columns = doc.to_array(_COLUMNS).astype("uint64", copy=False)
     strings = {key: doc.vocab.strings[key] for key in set(columns.ravel().tolist())}
     numbers = doc.to_array(_NUMBERS).astype("int64").tolist()
     words: list[Word] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -24,6 +24,9 @@ from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
 from spacy_power.pipeline.span_clusters import cluster_keys, match_mentions, write_clusters
 from spacy_power.pipeline.stored import StoredInOneFile
+
+if TYPE_CHECKING:
+    from spacy_power.entities.encoder import Encoder
 
 # Set to true in a reference Doc's `user_data` if only some of its people are marked.
 PARTIAL = "power_coref_partial"
@@ -61,8 +64,9 @@ class PowerCoref(TrainablePipe):
         encoder: str | None,
     ) -> None:
         self.vocab, self.model, self.name = nlp.vocab, model, name
-        self.cfg = {"weights": weights, "clusters_prefix": clusters_prefix, "encoder": encoder}
+        self.cfg: dict[str, Any] = {"weights": weights, "clusters_prefix": clusters_prefix, "encoder": encoder}
         self.scorer = None
+        self._frozen_steps = 0
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -85,7 +89,12 @@ class PowerCoref(TrainablePipe):
             write_clusters(doc, links, self.cfg["clusters_prefix"])
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, min_documents: int = 1
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        min_documents: int = 1,
+        frozen_steps: int = 0,
     ) -> None:
         """Start a new network, unless there are `weights` to go on from.
 
@@ -93,7 +102,9 @@ class PowerCoref(TrainablePipe):
             get_examples: Returns the training data.
             nlp: The pipeline.
             min_documents: A feature that fewer documents have is left out.
+            frozen_steps: The encoder's deltas start to learn after this many updates, which are far cheaper.
         """
+        self._frozen_steps = frozen_steps
         if self.cfg["weights"] is None:
             self.resolver.learn_vocabulary((_prepare(example.predicted) for example in get_examples()), min_documents)
             self._lessons.clear()
@@ -114,10 +125,16 @@ class PowerCoref(TrainablePipe):
         lessons = [lesson for lesson in map(self._lesson, examples) if lesson.problem.pairs.mentions]
         if not lessons:
             return losses
-        problem, targets = stack(lessons)
+        self._frozen_steps -= 1
+        problems, backprop_encoder = [lesson.problem for lesson in lessons], None
+        if encoder := self._learning_encoder():
+            problems, backprop_encoder = encoder.begin_update(problems)
+        problem, targets = stack(problems, [lesson.targets for lesson in lessons])
         scores, backprop = self.model.begin_update(problem)
         loss, gradient = loss_and_gradient(scores, targets)
-        backprop(gradient)
+        d_encoded = backprop(gradient)
+        if backprop_encoder:
+            self.model.inc_grad("deltas", backprop_encoder(d_encoded))
         losses[self.name] += loss
         if sgd:
             self.finish_update(sgd)
@@ -126,9 +143,10 @@ class PowerCoref(TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         """Return the shares of anaphors whose best candidate is right, and of mentions whose kind is."""
         right = {"coref_link_acc": [], "coref_kind_acc": []}  # type: dict[str, list[bool]]
+        encoder = self._learning_encoder()
         for problem, targets in map(self._lesson, examples):
             if problem.pairs.mentions:
-                scores = self.model.predict(problem)
+                scores = self.model.predict(encoder.read(problem) if encoder else problem)
                 links = scores.links - 1e9 * ~targets.judged
                 for name, logits, truth, open_choice in (
                     ("coref_link_acc", links, targets.right, (targets.judged & ~targets.right).any(axis=1)),
@@ -137,9 +155,13 @@ class PowerCoref(TrainablePipe):
                     right[name] += truth[range(len(truth)), logits.argmax(axis=1)][open_choice].tolist()
         return {name: sum(hits) / max(len(hits), 1) for name, hits in right.items()}
 
+    def _learning_encoder(self) -> Encoder | None:
+        """Return the encoder if its deltas have begun to learn, so that the lessons' states are out of date."""
+        return self.resolver.encoder if self._frozen_steps < 0 else None
+
     @cached_property
     def _lessons(self) -> WeakKeyDictionary[Doc, _Lesson]:
-        """Features cost far more than a training step, and the encoder is frozen, so they are kept between epochs."""
+        """Features cost far more than a training step, so they are kept between epochs."""
         return WeakKeyDictionary()
 
     def _lesson(self, example: Example) -> _Lesson:
@@ -162,7 +184,7 @@ class PowerCoref(TrainablePipe):
         """Take the saved network in place of whatever `weights` names."""
         self.resolver = Resolver.from_bytes(data, self.cfg["encoder"])
         self.model = self.resolver.model
-        vars(self).pop("_lessons", None)
+        self._lessons.clear()
         return self
 
 

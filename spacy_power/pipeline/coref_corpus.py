@@ -12,7 +12,7 @@ from spacy.training import Example
 from spacy_power.errors import PowerError
 from spacy_power.pipeline.loading import load_parser
 
-_PARSE = ["LEMMA", "POS", "TAG", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+_PARSE: list[int | str] = ["LEMMA", "POS", "TAG", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
 
 
 class CorefCorpus:

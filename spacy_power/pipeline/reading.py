@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_power.connotation.scores import RoleScores
 from spacy_power.pipeline import records
-from spacy_power.pipeline.results import Entities, Entity, Event, Frame, Role, mean_scores
+from spacy_power.pipeline.results import Counterpart, Entities, Entity, Event, Frame, Role, mean_scores
 
 _ROLES: tuple[Role, ...] = ("agent", "theme", "target")
 _COPIED = ("predicate", "passive", "negated", "reflexive", "modality", "in_quote", "source")
@@ -159,7 +159,7 @@ class Results:
             others = {anchor: m for anchor, m in sides[opposite].items() if m.record["kind"] != "other"}
             for anchor, mention in participants.items():
                 counterparts = tuple(self._names[other] for other in others)
-                kind = "entity" if counterparts else "thing" if stored.heads[opposite] else "unstated"
+                kind: Counterpart = "entity" if counterparts else "thing" if stored.heads[opposite] else "unstated"
                 yield anchor, Event(frame, role, mention.span, MappingProxyType(scores), counterparts, kind, speaker)
 
     def _entity(self, mentions: list[_StoredMention], events: list[Event], dimensions: dict[str, None]) -> Entity:

@@ -22,14 +22,14 @@ SPEAKER = "power_speaker_record"  # on a quoted verb
 
 def write(doc: Doc, name: str, start: int, end: int, record: dict[str, Any]) -> None:
     """Store a record on the span with these character offsets."""
-    doc.user_data["._.", name, start, end] = {"format": FORMAT, **record}
+    _store(doc)["._.", name, start, end] = {"format": FORMAT, **record}
 
 
 def read(doc: Doc, name: str) -> Iterator[tuple[int, int, dict[str, Any]]]:
     """Yield the offsets and content of each record of one kind that lies within the Doc, in order."""
     length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
     for key in sorted(_keys(doc, name)):
-        record = doc.user_data[key]
+        record = _store(doc)[key]
         if record["format"] != FORMAT:
             raise PowerError(f"The Doc's results have format {record['format']!r}, not {FORMAT}. Upgrade spacy_power.")
         if key[2] >= 0 and key[3] <= length:
@@ -44,9 +44,13 @@ def has(doc: Doc, name: str) -> bool:
 def clear(doc: Doc, *names: str) -> None:
     """Remove the records of these kinds."""
     for key in [key for name in names for key in _keys(doc, name)]:
-        del doc.user_data[key]
+        del _store(doc)[key]
+
+
+def _store(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data
 
 
 def _keys(doc: Doc, name: str) -> Iterator[tuple[str, str, int, int]]:
-    keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name))
-    return (key for key in keys if doc.user_data[key] is not None)
+    keys = (key for key in _store(doc) if isinstance(key, tuple) and key[:2] == ("._.", name))
+    return (key for key in keys if _store(doc)[key] is not None)

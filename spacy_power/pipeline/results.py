@@ -13,6 +13,7 @@ from wasabi import table
 
 from spacy_power.connotation.scores import RoleScores
 
+Counterpart = Literal["entity", "thing", "unstated"]
 Role = Literal["agent", "theme", "target"]
 
 
@@ -96,7 +97,7 @@ class Event(_Scored):
     mention: Span
     scores: Mapping[str, float | None]
     counterparts: tuple[str, ...]
-    counterpart_kind: Literal["entity", "thing", "unstated"]
+    counterpart_kind: Counterpart
     speaker: str | None
 
     def to_dict(self) -> dict[str, Any]:

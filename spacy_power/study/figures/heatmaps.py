@@ -59,7 +59,7 @@ def _cells(axes: Axes, values: np.ndarray, texts: np.ndarray, faint: np.ndarray 
     for (row, column), value in np.ndenumerate(values):
         if not np.isnan(value):
             colour = "white" if abs(value) * strength[row, column] > 0.75 else "black"
-            axes.text(column, row, texts[row, column], ha="center", va="center", size=8, color=colour)
+            axes.text(column, row, str(texts[row, column]), ha="center", va="center", size=8, color=colour)
     axes.hlines(np.arange(values.shape[0] - 1) + 0.5, -0.5, values.shape[1] - 0.5, color="white")
     axes.vlines(np.arange(values.shape[1] - 1) + 0.5, -0.5, values.shape[0] - 0.5, color="white")
     axes.spines[:].set_visible(False)

@@ -31,7 +31,8 @@ class Evidence:
         self.facts = facts
         self.measures = [*facts.dimensions, BETWEEN_PEOPLE]
         events = events.assign(**{BETWEEN_PEOPLE: events["power"].where(events["counterpart_kind"] == "entity")})
-        verbs, uses = [], []
+        verbs: list[pd.DataFrame] = []
+        uses = []
         for number, measure in enumerate(self.measures):
             scored = events.loc[events[measure].notna(), ["line", "weight", "row", "predicate", "role", measure]]
             # A fixed shuffle, so that examples come from all over the corpus and are the same in every run.

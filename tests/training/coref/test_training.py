@@ -8,6 +8,7 @@ import pytest
 import spacy
 from spacy.cli.train import train
 from spacy.tokens import DocBin
+from thinc.api import Adam, fix_random_seed
 
 from spacy_power.entities.resolver import Resolver
 from spacy_power.entities.supervision import loss_and_gradient
@@ -41,7 +42,11 @@ def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corp
         "initialize.components.power_coref.min_documents": 1,
     }
     if name == "transformer":
-        overrides |= {"components.power_coref.model.encoder": tiny_model(), "components.power_coref.model.layers": 2}
+        overrides |= {
+            "components.power_coref.model.encoder": tiny_model(),
+            "components.power_coref.model.layers": 2,
+            "initialize.components.power_coref.frozen_steps": 130,
+        }
     train(CONFIGS / f"coref_{name}.cfg", tmp_path, overrides=overrides)
 
     coref = spacy.blank("en").add_pipe("power_coref", config={"weights": str(tmp_path / "model-last")})
@@ -66,3 +71,25 @@ def test_the_gradient_matches_finite_differences(corpus):
             losses.append(loss_and_gradient(model.predict(problem), targets)[0])
         weights[steepest] += 1e-3
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(gradient[steepest], rel=0.05)
+
+
+def test_the_deltas_wait_for_the_frozen_steps_and_then_get_their_true_gradient(corpus, tiny_model, monkeypatch):
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    coref = nlp.add_pipe("power_coref", config={"weights": None, "model": {"encoder": tiny_model()}})
+    examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)[:2]
+    coref.initialize(lambda: examples, frozen_steps=2)
+    deltas, optimizer = coref.model.get_param("deltas").copy(), Adam(0.01)
+    for changed in (False, False, True):
+        coref.update(examples, sgd=optimizer)
+        assert (coref.model.get_param("deltas") != deltas).any() == changed
+
+    coref.update(examples)
+    gradient, deltas = coref.model.get_grad("deltas").copy(), coref.model.get_param("deltas")
+    direction = gradient / np.linalg.norm(gradient)
+    losses = []
+    for step in (2e-3, -4e-3):
+        deltas += step * direction
+        losses.append(coref.update(examples)["power_coref"])
+    assert (losses[0] - losses[1]) / 4e-3 == pytest.approx(np.linalg.norm(gradient), rel=0.05)
