@@ -74,7 +74,7 @@ def find_pairs(scene: Scene, tags: list[Tag]) -> Pairs:
 _COLUMNS = (
     "form family plural gender hint human collective definite key alias modifiers role reflexive word sentence "
     "paragraph quote speaker hearer verb verb_lemma verb_agent depth left right scope_left scope_right owner "
-    "previous"
+    "previous member"
 ).split()
 
 
@@ -86,6 +86,7 @@ def _tabulate(scene: Scene, mentions: list[Mention], tags: list[Tag]) -> SimpleN
         for clause in scene.clause_of.values()
         if (heads := clause.themes if clause.passive else clause.agents)
     }
+    members = {member for mention in mentions for member in mention.members}
     numbers: dict[object, int] = {"": 0}
     latest: dict[tuple[str, bool], int] = {}
     rows = []
@@ -129,6 +130,7 @@ def _tabulate(scene: Scene, mentions: list[Mention], tags: list[Tag]) -> SimpleN
             scope.right,
             numbers.setdefault(owner.key, len(numbers)) if owner else 0,
             latest.get((key, mention.plural), -1),
+            mention in members,
         ))  # fmt: skip
         if key and form != "PRONOUN":
             latest[key, mention.plural] = i
@@ -174,11 +176,13 @@ def _classes(t: SimpleNamespace) -> list[tuple[int, NDArray[np.bool_], NDArray[n
     single = worded & (t.plural == 0)
     person, body = single & (t.human > 0), single & (t.collective > 0)
     phrase = (t.form <= _FORMS["NOUN"]) & ((t.human > 0) | (t.collective > 0))
+    # After "Helen and Thomas", "they" is not Helen alone.
+    singular_they = (body | (single & (t.human == 2) & (t.gender == 0))) & (t.member == 0)
     asking = phrase & (t.form == _FORMS["NOUN"]) & (t.definite != 2) & (t.role != _ROLES["appos"])
     return [
         (_SHE_OR_HE, she, she | (person & (t.gender >= 0))),
         (_SHE_OR_HE, he, he | (person & (t.gender <= 0))),
-        (_THEY, they, they | (worded & (t.plural == 1)) | body | (single & (t.human == 2) & (t.gender == 0))),
+        (_THEY, they, they | (worded & (t.plural == 1)) | singular_they),
         (_IT, it, it | body),
         (_NOUN, asking & (t.plural == 0), phrase & (t.plural == 0)),
         (_NOUN, asking & (t.plural == 1), (phrase | (t.form == _FORMS["JOINED"])) & (t.plural == 1)),

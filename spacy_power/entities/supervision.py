@@ -63,7 +63,9 @@ def find_targets(scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Ment
     right = exists & ((theirs == own) | ((own >= 0) & (theirs_implied == own)))
     # An unmarked anaphor may refer to anything unmarked, or to nothing.
     alone = ~right.any(axis=1, keepdims=True) | (own < 0)
-    judged = exists.copy()
+    # LitBank seldom marks "Helen and Thomas" as a whole, so that is no sign that "they" means someone else.
+    pair = np.array([any(member in number_of for member in m.members) for m in pairs.mentions], dtype=bool)
+    judged = exists & ~(pair & (marked < 0))[pairs.candidates]
     if partial:
         is_pronoun = np.array([m.form == "PRONOUN" for m in pairs.mentions], dtype=bool)
         lone = np.array([len(gold[number][1]) == 1 if number >= 0 else False for number in own[:, 0]], dtype=bool)

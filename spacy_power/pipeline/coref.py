@@ -37,6 +37,13 @@ class _Lesson(NamedTuple):
     targets: Targets
 
 
+class _Lessons(WeakKeyDictionary[Doc, _Lesson]):
+    """Features cost far more than a training step, so they are kept between epochs, but not in a pickle."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Lessons, ()
+
+
 class PowerCoref(TrainablePipe):
     """Writes clusters of people, groups and organisations to `doc.spans["<prefix>_N"]`.
 
@@ -67,6 +74,7 @@ class PowerCoref(TrainablePipe):
         self.cfg: dict[str, Any] = {"weights": weights, "clusters_prefix": clusters_prefix, "encoder": encoder}
         self.scorer = None
         self._frozen_steps = 0
+        self._lessons = _Lessons()
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -158,11 +166,6 @@ class PowerCoref(TrainablePipe):
     def _learning_encoder(self) -> Encoder | None:
         """Return the encoder if its deltas have begun to learn, so that the lessons' states are out of date."""
         return self.resolver.encoder if self._frozen_steps < 0 else None
-
-    @cached_property
-    def _lessons(self) -> WeakKeyDictionary[Doc, _Lesson]:
-        """Features cost far more than a training step, so they are kept between epochs."""
-        return WeakKeyDictionary()
 
     def _lesson(self, example: Example) -> _Lesson:
         reference = example.reference

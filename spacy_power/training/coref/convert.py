@@ -1,6 +1,7 @@
 """Parse the training corpora, with their rewritten copies, into train.spacy and dev.spacy."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import typer
@@ -11,6 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy_power.assets import fetch
 from spacy_power.pipeline.coref import PARTIAL
 from spacy_power.pipeline.loading import load_parser
+from spacy_power.training.coref.drills import drills
 from spacy_power.training.coref.gold import Gold, read_gap, read_gum, read_litbank
 from spacy_power.training.coref.swapping import rewrite, swap_genders, use_they
 
@@ -19,6 +21,7 @@ GUM_DOCUMENTS = Path(__file__).with_name("gum_documents.txt")
 _HELD_OUT = 10
 # One GAP text in this many is also copied with singular "they", which the corpora hardly have.
 _THEY_COPIES = 8
+_DRILLS = 1500
 
 
 def annotate(doc: Doc, gold: Gold) -> Doc:
@@ -56,7 +59,8 @@ def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
             splits["train" if number % _HELD_OUT else "dev"].append(gold)
     output.mkdir(parents=True, exist_ok=True)
     for split, golds in splits.items():
-        docs = with_copies(nlp, track(golds, f"Parsing {split}"))
+        extra = (annotate(nlp(gold.text), gold) for gold in drills(_DRILLS if split == "train" else 0))
+        docs = chain(with_copies(nlp, track(golds, f"Parsing {split}")), extra)
         DocBin(docs=docs, store_user_data=True).to_disk(output / f"{split}.spacy")
 
 

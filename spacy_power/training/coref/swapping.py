@@ -9,8 +9,11 @@ from zlib import crc32
 
 from spacy.tokens import Doc, Token
 
+from spacy_power.entities.linking import prepare
 from spacy_power.entities.tables import given_names
 from spacy_power.entities.words import GENDER_PAIRS, NICKNAMES
+from spacy_power.frames.clauses import find_clauses
+from spacy_power.frames.tree import read_tree
 from spacy_power.training.coref.gold import Gold
 
 _PLURALS = [("men", "women"), ("gentlemen", "ladies"), ("husbands", "wives")]
@@ -35,6 +38,12 @@ def swap_genders(doc: Doc) -> dict[Token, str]:
     given = {e[0].text for e in people if len(e) > 1} | {
         t.text for t in doc if t.pos_ == "PROPN" and t.ent_type_ in ("PERSON", "")
     } - surnames
+    # The entity labels miss many a name that the resolver takes for a person's.
+    tree = read_tree(doc)
+    for mention in prepare(tree, find_clauses(tree))[0].mentions:
+        if mention.name and mention.hint:
+            words = tree.words[mention.first.i : mention.last.i + 1]
+            given |= {word.text for word in words if word.lower == mention.name.core[0]} - surnames
     names = _opposite_names(
         sorted(name for name in given if given_names().get(name.lower()) and name not in _TITLES), doc.text
     )
@@ -89,8 +98,8 @@ def _cased(word: str, like: Token) -> str:
 
 
 @cache
-def _common_names(gender: str) -> list[str]:
-    """Full forms alone, so that no replacement is another's nickname."""
+def common_names(gender: str) -> list[str]:
+    """Return given names of "f" or "m": full forms alone, so that no replacement is another's nickname."""
     familiar = set(NICKNAMES.values()) | set(_MORE_NAMES.split())
     return sorted(name.capitalize() for name in familiar if given_names().get(name) == gender)
 
@@ -110,7 +119,7 @@ def _opposite_names(names: list[str], text: str) -> dict[str, str]:
     for name in names:
         full = NICKNAMES.get(name.lower(), name.lower())
         if full not in chosen:
-            pool = _common_names("m" if given_names()[name.lower()] == "f" else "f")
+            pool = common_names("m" if given_names()[name.lower()] == "f" else "f")
             free = [other for other in pool if other not in chosen.values() and other not in text] or pool
             chosen[full] = free[crc32(full.encode()) % len(free)]
         swapped[name] = chosen[full]
