@@ -70,7 +70,8 @@ def resolve(scene: Scene, choice: Choice, clusters: Clusters, present: Iterable[
         scene: The document.
         choice: The anaphor and its candidates.
         clusters: The links so far.
-        present: The speaker and the hearer, if it is quoted. Neither is spoken of as "she" or "he".
+        present: Those whom "she" or "he" cannot mean: in a quotation its speaker and hearer, and in a speech tag
+            whoever the quotation names.
     """
     anaphor = choice.anaphor
     others = [*_co_arguments(scene, anaphor), *(present if anaphor.gender else ()), scene.owner_of(anaphor)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -60,9 +60,13 @@ def link(
     clusters.join_all((m.family, m) for m in scene.mentions if m.family in ("I", "we", "you") and m.head.quote < 0)
     choices = list_choices(judgement, clusters, settled) if pronouns else []
     # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.
+    spoken_of = _spoken_of(scene, tags)
     for choice in choices:
         if choice.anaphor.head.quote < 0:
-            resolve(scene, choice, clusters)
+            others = spoken_of.get(choice.anaphor, [])
+            nouns = {m.key for m in others if m.form == "NOUN"}
+            alike = [m for m, _ in choice.candidates if m.form == "NOUN" and m.key in nouns]
+            resolve(scene, choice, clusters, others + alike)
     if not pronouns:
         clusters.join_all(_wordings(scene, (m for m in scene.mentions if m.family not in ("I", "we", "you"))))
 
@@ -89,6 +93,18 @@ def _impose(given: Iterable[list[Mention]], clusters: Clusters) -> set[Mention]:
             clusters.join(fresh[0], mention, force=True)
             clusters[mention].fixed = True
     return placed
+
+
+def _spoken_of(scene: Scene, tags: list[Tag]) -> dict[Mention, list[Mention]]:
+    """Return for each tag's speaker those whom the quotation names, as people seldom do themselves."""
+    named = defaultdict(list)
+    for mention in scene.mentions:
+        head = mention.head
+        is_someone = mention.personal or (mention.noun.person >= 3 and head.has("det", ("the",)))
+        says_who = head.dep in ("attr", "oprd", "appos", "ROOT")  # "I am Helen"
+        if head.quote >= 0 and is_someone and not says_who and (speaker := tags[head.quote].speaker):
+            named[speaker].append(mention)
+    return named
 
 
 def _belongings(scene: Scene, clusters: Clusters) -> Iterator[tuple[object, Mention]]:

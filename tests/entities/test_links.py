@@ -11,6 +11,8 @@ import spacy
         ("[Helen] met [Laura]. [She] thanked [her].", "abab"),
         ("[The migrants] reached the border. [They] asked for water.", "aa"),
         ("[The agency] said that [it] had deported Thomas.", "aa"),
+        ("[The company] fired Maria. [It] later apologised.", "aa"),
+        ("[Helen] hired [Thomas]. [He] left.", "abb"),
         ("Helen dropped [the vase]. [It] broke.", "--"),
         ("[Alex Moreno] said that [they] had lost [their] job.", "aaa"),
         ("[Helen] fired [her] driver. [She] hired [her] nephew.", "aaaa"),
@@ -42,6 +44,8 @@ def test_a_job_draws_she_and_he_alike(pattern, job):
         ('"[I] forgive [you]," [Helen] told [Thomas].', "abab"),
         ('[I] met [Helen]. "[I] admire the nurse," [she] said.', "abbb"),
         ('"[I] hired the cook," said [Helen].\n\n"[I] fired the cook," said [Thomas].', "aabb"),
+        ('[Helen] met [Laura]. "I admire Helen," [she] said.', "abb"),
+        ('[The captain] met [Laura]. "I obeyed the captain," [she] said.', "abb"),
         ('"[We] won," said Helen.\n\n"[We] lost," said Thomas.', "ab"),
         ('"Come here, [Thomas]. I need [you]," said Helen.', "aa"),
         (

@@ -94,7 +94,7 @@ def test_another_components_clusters_win_and_ours_fill_the_gaps(parser, run):
 
 def test_power_coref_works_alone_and_feeds_entity_power(nlp, run, story, results):
     doc = run(story, power_coref={})
-    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The officer", "him", "you"]
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The officer", "him"]
     assert results(run(doc, entity_power={})) == results(nlp(story))
 
 
