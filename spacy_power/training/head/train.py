@@ -79,7 +79,7 @@ def table_predicates(path: Path = PREDICATES) -> list[str]:
     """Return the predicates of a list, one a line, and for the built-in list the prepositional verbs too."""
     lines = (line.strip() for line in path.read_text(encoding="utf-8").splitlines())
     listed = {line for line in lines if line and not line.startswith("#")}
-    return one_spelling_each(listed | PREPOSITIONAL_VERBS if path == PREDICATES else listed)
+    return one_spelling_each(listed | PREPOSITIONAL_VERBS if path.read_bytes() == PREDICATES.read_bytes() else listed)
 
 
 def compile_head(trained: Trained, lexicon: Lexicon, predicates: Sequence[str]) -> Head:
