@@ -25,7 +25,8 @@ class Reading(NamedTuple):
     Attributes:
         encoder: A model's name on the hub, optionally with "@revision", or its folder.
         layer: The layer to read. Those above it are never loaded.
-        positions: Any of "verb", "mask" and "all". Each gives the mean state of its word pieces.
+        positions: Any of "verb", "mask", "all" and words of the text, at their last use. Each gives the mean state
+            of its word pieces.
     """
 
     encoder: str
@@ -70,9 +71,9 @@ class Encoders:
                 hidden = model(input_ids=ids).last_hidden_state.cpu().numpy()
             for i, rows in zip(batch, hidden, strict=True):
                 for j, position in enumerate(reading.positions):
-                    chosen = (
-                        rows if position == "all" else rows[within(pieces["offset_mapping"][i], spans[i][position])]
-                    )
+                    start = texts[i].rfind(position)
+                    span = spans[i].get(position, (start, start + len(position)))
+                    chosen = rows if position == "all" else rows[within(pieces["offset_mapping"][i], span)]
                     states[i, j] = chosen.mean(axis=0) if len(chosen) else rows.mean(axis=0)
         return states
 

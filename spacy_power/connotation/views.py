@@ -24,7 +24,7 @@ class View:
         encoder: A model's name on the hub, optionally with "@revision", or its folder.
         layer: The layer to read.
         template: As `probes.fill` takes it.
-        positions: Any of "verb", "mask" and "all".
+        positions: Any of "verb", "mask", "all" and words of the template.
         pairs: Names for the agent and the theme. The states are averaged over them.
     """
 
@@ -40,10 +40,11 @@ class View:
         pairs = tuple(map(tuple, settings.get("pairs") or [("", "")]))
         view = cls(**{**settings, "positions": tuple(settings["positions"]), "pairs": pairs})
         filled = slots(view.template)
-        if not filled & {"verb", "lemma"} or set(view.positions) - {"verb", "all"} - (filled & {"mask"}):
+        readable = {"verb", "all"} | (filled & {"mask"}) | (set(view.template.split()) - {"mask"})
+        if not filled & {"verb", "lemma"} or set(view.positions) - readable:
             raise PowerError(
                 f"Cannot read {list(view.positions)} in {view.template!r}. A template needs {{verb}} or {{lemma}}, "
-                "and the positions are 'verb', 'all' and, if it has a {mask}, 'mask'."
+                "and the positions are 'verb', 'all', any of its words and, if it has a {mask}, 'mask'."
             )
         return view
 

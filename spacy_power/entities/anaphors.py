@@ -79,7 +79,9 @@ def resolve(scene: Scene, choice: Choice, clusters: Clusters, present: Iterable[
     support: dict[Cluster, float] = {}
     for mention, chance in choice.candidates:
         cluster = clusters[mention]
-        if cluster not in barred and clusters.can_join(anaphor, mention):
+        # Singular "they" is not used of a named person whom the text calls "she" or "he".
+        misgenders = anaphor.family == "they" and cluster.personal and cluster.she + cluster.he > 0
+        if cluster not in barred and not misgenders and clusters.can_join(anaphor, mention):
             weight = _fit(cluster, anaphor.gender) if anaphor.family else _restates(scene, clusters, anaphor, mention)
             support[cluster] = support.get(cluster, 0.0) + chance * weight
     if support:

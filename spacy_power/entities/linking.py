@@ -59,6 +59,7 @@ def link(
     settled |= link_by_syntax(scene, clusters, pronouns=pronouns)
     clusters.join_all((m.family, m) for m in scene.mentions if m.family in ("I", "we", "you") and m.head.quote < 0)
     choices = list_choices(judgement, clusters, settled) if pronouns else []
+    choices.sort(key=lambda choice: choice.anaphor.family == "they")  # It may depend on who is "she" or "he".
     # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.
     spoken_of = _spoken_of(scene, tags)
     for choice in choices:

@@ -171,8 +171,9 @@ def _mention(tree: Tree, word: Word, is_argument: bool, people_words: Container[
     noun = nouns().get(lemma, UNKNOWN_NOUN)
     if word.lower in people_words or lemma in people_words:
         noun = PERSON_NOUN
-    numeric = word.ent in _NUMERIC_LABELS and (first is word or first.lower not in given_names())
-    if is_name(word) and not numeric and not _is_capitalised_noun(word, first, last, noun):
+    is_given = first.lower in given_names() and (first is not word or gazetteer().get(word.lower) != "time")
+    numeric = word.ent in _NUMERIC_LABELS and not is_given
+    if is_name(word) and not numeric and not _is_capitalised_noun(tree, word, first, last, noun):
         name = parse_name(tree.text[first.start : last.end])
         plural = plural and word.lower.endswith(("s", "men")) and not name.titles
         return Mention(word, first, last, "NAME", name.words[-1], plural, name.gender or "", noun, name)
@@ -188,7 +189,7 @@ def _singular(word: Word) -> str:
     return word.lemma[:-1] if word.tag == "NNPS" and word.lemma[:-1] in nouns() else word.lemma
 
 
-def _is_capitalised_noun(word: Word, first: Word, last: Word, noun: Noun) -> bool:
+def _is_capitalised_noun(tree: Tree, word: Word, first: Word, last: Word, noun: Noun) -> bool:
     """Whether a supposed name is a title or a noun that stands alone: "the President", "the Committee"."""
     determined = word.child("det", "poss") is not None
     if is_title(word) or (noun.person == 5 and word.tag == "NNP" and word.lower not in given_names()):
@@ -200,10 +201,10 @@ def _is_capitalised_noun(word: Word, first: Word, last: Word, noun: Noun) -> boo
         )
         if not named and (word.ent != "PERSON" or determined or (is_title(word) and word.lower not in given_names())):
             return word.ent not in ("NORP", "ORG") or is_title(word)
-    common = noun.person >= 3 or noun.group >= 3
-    return (
-        first is last and common and determined and word.ent not in ("NORP", "PERSON") and word.lower not in gazetteer()
-    )
+    opens = word.i == 0 or tree.words[word.i - 1].sentence != word.sentence
+    plain_plural = opens and word.tag in ("NNS", "NNPS") and noun is not UNKNOWN_NOUN
+    common = plain_plural or (determined and (noun.person >= 3 or noun.group >= 3))
+    return first is last and common and word.ent not in ("NORP", "PERSON") and word.lower not in gazetteer()
 
 
 def _joined(mention: Mention, at: dict[Word, Mention]) -> Mention | None:

@@ -11,6 +11,8 @@ _NAME_LABELS = frozenset({"PERSON", "ORG", "GPE", "NORP", "FAC", "LOC", "EVENT",
 _NAME_LINKS = frozenset({"de", "van", "von", "der", "bin", "al", "el", "da", "di", "du", "la", "le", "del", "-", "&"})
 _HYPHENS = ("-", "‐")
 _ENDEARMENTS = frozenset({"dear", "dearest", "poor", "oh"})
+# Those that are given names too.
+_MONTHS = frozenset({"april", "may", "june", "august"})
 _LONGEST_NAME = 10
 
 
@@ -70,6 +72,8 @@ def _name_extent(tree: Tree, head: Word) -> tuple[Word, Word]:
         # "Mary and Kitty" are two, and "dearest" is no part of Lizzy, whatever their label says.
         if head.ent != "ORG" and (word.pos == "CCONJ" or word.lower in _ENDEARMENTS):
             break
+        if word.ent == "DATE" and word.lower in _MONTHS and tree.lower_at(word.i - 1) in ("in", "of", "by", "last"):
+            break  # In April Helen left.
         if word.text in _HYPHENS and first > 1 and words[first - 2].end == word.start == words[first].start - 1:
             first -= 2  # al-Assad, Jean-Luc
             continue

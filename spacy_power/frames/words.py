@@ -93,10 +93,10 @@ TITLES = (
     MASCULINE_TITLES
     | FEMININE_TITLES
     | words(
-        "admiral ambassador archbishop ayatollah bishop capt captain cardinal ceo chair chairman chairwoman "
+        "admiral ambassador archbishop attorney ayatollah bishop capt captain cardinal ceo chair chairman chairwoman "
         "chancellor chief coach col colonel commander commissioner congressman congresswoman constable corporal "
-        "councillor cousin deputy detective director doctor dr gen general gov governor hon imam inspector judge "
-        "justice leader lieutenant lt major marshal mayor minister mp mx nurse officer pastor premier president "
+        "councillor cousin deputy detective director doctor dr executive gen general gov governor hon imam inspector "
+        "judge justice leader lieutenant lt major marshal mayor minister mp mx nurse officer pastor premier president "
         "president-elect prime prof professor rabbi rep representative rev reverend secretary sen senator sergeant "
         "sgt sheriff speaker spokesman spokesperson spokeswoman squire superintendent vice"
     )

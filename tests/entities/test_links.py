@@ -15,6 +15,7 @@ import spacy
         ("[Helen] hired [Thomas]. [He] left.", "abb"),
         ("Helen dropped [the vase]. [It] broke.", "--"),
         ("[Alex Moreno] said that [they] had lost [their] job.", "aaa"),
+        ("[Helen Varga] won the vote. [They] cheered. [She] thanked [her] staff.", "abaa"),
         ("[Helen] fired [her] driver. [She] hired [her] nephew.", "aaaa"),
     ],
 )

@@ -45,6 +45,8 @@ def test_names_join_only_where_they_have_one_bearer(pattern, text, expected):
         ("[Mrs. Bennet] scolded Mr. Bennet.", "Mrs. Bennet"),
         ("[The young officer] arrested Maria.", "young officer"),
         ("[She] arrested Thomas.", "she"),
+        ("In April [Helen] left.", "Helen"),
+        ("They asked Chief Executive Helen [Varga] to resign.", "Helen Varga"),
         ("[Mr. Reed] wrote to Helen. The letter was signed by Mr. THOMAS REED.", "Thomas Reed"),
     ],
 )
@@ -70,6 +72,7 @@ def test_a_clash_of_names_gets_a_suffix(nlp):
         ("On Friday, [Turkey] attacked the rebels.", "organization"),
         ("Maria flew to [China].", None),
         ("[Hurricane Dorian] killed five people.", None),
+        ("[Photographs], videos, and text messages from the night were deleted by the two officers.", None),
         ("[Monday] brought rain.", None),
         ("[The storm] destroyed the village.", None),
     ],
