@@ -11,6 +11,7 @@ import torch
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
 from spacy_power.connotation.encoders import Encoders, quiet
+from spacy_power.entities.blinding import blind_words
 from spacy_power.entities.mentions import Scene
 from spacy_power.entities.network import Encoded, Floats, Problem
 from spacy_power.entities.pairs import Pairs
@@ -75,7 +76,7 @@ class Encoder:
 
     def cut(self, scene: Scene, pairs: Pairs) -> list[Window]:
         """Split a document into word pieces, and those into windows."""
-        words = [word.text for word in scene.tree.words]
+        words = blind_words(scene)
         distinct = list(dict.fromkeys(words))
         encoded = self._tokenizer(distinct, add_special_tokens=False, verbose=False)["input_ids"] if words else []
         split = {word: ids or [self._tokenizer.unk_token_id] for word, ids in zip(distinct, encoded, strict=True)}

@@ -24,7 +24,7 @@ _PAIRS = [
     ("he", "she"),
     ("himself", "herself"),
 ]
-_WORDS = {m: f for m, f in _PAIRS} | {f: m for m, f in _PAIRS} | {"him": "her", "hers": "his"}
+_WORDS = {a: b for m, f in _PAIRS for a, b in ((m, f), (f, m))} | {"him": "her", "hers": "his"}
 _TITLES = {"Mr.": "Mrs.", "Mr": "Mrs", "Mrs.": "Mr.", "Mrs": "Mr", "Ms.": "Mr.", "Ms": "Mr", "Miss": "Master"}
 _TITLES |= {"Master": "Miss", "Sir": "Dame", "Dame": "Sir", "Lord": "Lady", "Lady": "Lord"}
 _THEY = {"he": "they", "she": "they", "him": "them", "hers": "theirs", "himself": "themselves", "herself": "themselves"}
