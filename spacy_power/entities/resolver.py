@@ -26,7 +26,7 @@ from spacy_power.errors import PowerError
 if TYPE_CHECKING:
     from spacy_power.entities.encoder import Encoder
 
-# The features of traits.py and pairs.py are part of the format: a change to their meaning needs a new number.
+# The features of traits.py, pairs.py and blinding.py are part of the format: a new meaning needs a new number.
 FORMAT = 1
 BUNDLED_RESOLVERS = ("fast", "transformer")
 WEIGHTS_FILE = "resolver.msgpack"
