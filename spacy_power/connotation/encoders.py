@@ -133,6 +133,11 @@ def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool 
     return tokenizer, model.to(get_torch_default_device()).eval()
 
 
+def half_precision() -> torch.autocast:
+    """Train in bfloat16 on a processor that has it, where it is four times as fast. Predictions never use it."""
+    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+
+
 @contextmanager
 def quiet() -> Iterator[None]:
     """Hide the progress bar and the report on the layers that were left out on purpose."""

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
-from spacy_power.connotation.encoders import Encoders, quiet
+from spacy_power.connotation.encoders import Encoders, half_precision, quiet
 from spacy_power.entities.blinding import blind_words
 from spacy_power.entities.mentions import Scene
 from spacy_power.entities.network import Encoded, Floats, Problem
@@ -92,8 +92,7 @@ class Encoder:
 
     def begin_update(self, problems: Sequence[Problem]) -> tuple[list[Problem], Callable[[Encoded], Floats]]:
         """Encode for training. The callback takes the gradient of all problems' rows, and returns the deltas'."""
-        # Where the processor has bfloat16 it is four times as fast. Only training uses it, so results do not vary.
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        with half_precision():
             outputs = [self._encode(problem, torch.float32) for problem in problems]
 
         def backprop(gradient: Encoded) -> Floats:

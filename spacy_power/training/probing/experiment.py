@@ -56,7 +56,7 @@ class Experiment:
         for model in self.models:
             yield from (Trial("zero-shot", model, setup, n_train, run) for setup in SETUPS for run in runs)
             yield from (Trial("fine-tuned", model, setup, n_train, run) for setup in SETUPS for run in runs)
-            for run in range(self.curve["runs"]):
+            for run in range(self.curve["runs"] if model in self.curve.get("models", self.models) else 0):
                 yield from (Trial("curve", model, "Probe", size, run) for size in self.curve["train_verbs"])
 
     def result(self, trial: Trial) -> dict[str, Any]:

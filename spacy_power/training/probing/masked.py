@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from spacy_power.connotation.encoders import equal_length_batches, load_pretrained
+from spacy_power.connotation.encoders import equal_length_batches, half_precision, load_pretrained
 from spacy_power.connotation.probes import Prompt
 from spacy_power.errors import PowerError
 
@@ -20,12 +20,13 @@ _Ids = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Tuning:
-    """How to fine-tune. The defaults are the paper's; `max_steps` of 0 sets no limit."""
+    """How to fine-tune. The defaults are the paper's; `max_steps` of 0 sets no limit, and `decay` lowers the rate to 0."""
 
     epochs: int = 5
     max_steps: int = 0
     batch_size: int = 64
     learn_rate: float = 1e-5
+    decay: bool = False
 
 
 class MaskedModel:
@@ -68,12 +69,16 @@ class MaskedModel:
         examples = list(zip(self._encode(prompts), (word_ids[word] for word in words), strict=True))
         pretrained = [parameter.detach().clone() for parameter in self._tuned]
         optimizer = torch.optim.Adam(self._tuned, lr=tuning.learn_rate, fused=True)
+        batches = list(islice(_batches(examples, tuning, seed), tuning.max_steps or None))
+        schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0 if tuning.decay else 1.0, len(batches))
         torch.manual_seed(seed)
         try:
             self.model.train()
-            for batch in islice(_batches(examples, tuning, seed), tuning.max_steps or None):
+            for batch in batches:
                 self._accumulate(batch)
+                torch.nn.utils.clip_grad_norm_(self._tuned, 1.0)
                 optimizer.step()
+                schedule.step()
                 optimizer.zero_grad()
             self.model.eval()
             yield self
@@ -87,8 +92,10 @@ class MaskedModel:
         counts = Counter(batch)
         inputs, targets = zip(*counts, strict=True)
         device = self.model.device
+        with half_precision():
+            logits = self._logits(inputs)
         losses = torch.nn.functional.cross_entropy(
-            self._logits(inputs), torch.tensor(targets, device=device), reduction="none"
+            logits.float(), torch.tensor(targets, device=device), reduction="none"
         )
         (losses @ torch.tensor([count / len(batch) for count in counts.values()], device=device)).backward()
 
@@ -112,7 +119,7 @@ class MaskedModel:
         new = [ids for ids in dict.fromkeys(batch) if ids not in self._lower_states]
         for indices in equal_length_batches(new):
             chunk = [new[i] for i in indices]
-            with torch.no_grad():
+            with torch.no_grad(), torch.autocast("cpu", enabled=False):
                 states = self._lower(input_ids=torch.tensor(chunk, device=self.model.device)).last_hidden_state
             self._lower_states.update(zip(chunk, states, strict=True))
         return torch.nn.utils.rnn.pad_sequence([self._lower_states[ids] for ids in batch], batch_first=True)
