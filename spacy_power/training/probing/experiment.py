@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from spacy_power.errors import PowerError
 from spacy_power.training.probing.masked import MaskedModel, Tuning
 from spacy_power.training.probing.method import Probing, Template
 from spacy_power.training.probing.protocol import Gold, f1_scores, majority_baseline, random_baseline, split
@@ -40,6 +41,8 @@ class Experiment:
         self.models = config["models"]
         self.protocol = config["protocol"]
         self.curve = config["curve"]
+        if unknown := set(self.curve["models"]) - set(self.models):
+            raise PowerError(f"[curve] names {sorted(unknown)}, which [models] lacks. Choose from {list(self.models)}.")
         self.stability = config["stability"]
         self.top_layers = config["tuning"]["top_layers"]
         self.tuning = Tuning(**{name: value for name, value in config["tuning"].items() if name != "top_layers"})
@@ -56,7 +59,7 @@ class Experiment:
         for model in self.models:
             yield from (Trial("zero-shot", model, setup, n_train, run) for setup in SETUPS for run in runs)
             yield from (Trial("fine-tuned", model, setup, n_train, run) for setup in SETUPS for run in runs)
-            for run in range(self.curve["runs"] if model in self.curve.get("models", self.models) else 0):
+            for run in range(self.curve["runs"] if model in self.curve["models"] else 0):
                 yield from (Trial("curve", model, "Probe", size, run) for size in self.curve["train_verbs"])
 
     def result(self, trial: Trial) -> dict[str, Any]:

@@ -114,7 +114,7 @@ def test_an_experiment_reports_and_resumes(tiny_model, toy_gold, tmp_path, name)
     config["models"] = {"Tiny": tiny_model()}
     config["probing"]["pairs"] = config["stability"]["pairs"] = config["tuning"]["max_steps"] = 2
     config["protocol"].update(train_verbs=20, runs=1)
-    config["curve"].update(train_verbs=[10, 20], test_verbs=10, runs=1)
+    config["curve"].update(models=["Tiny"], train_verbs=[10, 20], test_verbs=10, runs=1)
 
     def run():
         experiment = Experiment(config, toy_gold, tmp_path)
