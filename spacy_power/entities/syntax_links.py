@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spacy_power.entities.clusters import Clusters
 from spacy_power.entities.mentions import Mention, Scene
-from spacy_power.frames.phrases import is_listed
+from spacy_power.frames.phrases import is_contrasted, is_listed
 from spacy_power.frames.subjects import subject_of
 from spacy_power.frames.words import REFLEXIVES
 
@@ -37,7 +37,7 @@ def _restated(scene: Scene, mention: Mention) -> Mention | None:
     if head.lower in REFLEXIVES:
         # The third person is left to the network, which copes better with a wrong parse.
         return scene.at.get(parent) if head.dep == "appos" else None
-    if mention.form == "PRONOUN":
+    if mention.form == "PRONOUN" or (head.dep in ("appos", "conj") and is_contrasted(head)):
         return None
     if head.dep == "appos":
         return None if is_listed(head) or parent.child("conj") else scene.at.get(parent)

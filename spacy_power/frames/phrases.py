@@ -138,6 +138,14 @@ def is_listed(word: Word) -> bool:
     return not (word.head.tag in ("NNS", "NNPS", "CD") and word.tag not in ("NNS", "NNPS"))
 
 
+def is_contrasted(word: Word) -> bool:
+    """Whether a conjunct or an apposition is set against its head: "landlords" in "tenants, not landlords"."""
+    head = word.head
+    # The parser hangs the "not" on either noun, or on the verb.
+    between = (c for parent in (word, head, head.head) for c in parent.children if head.i < c.i < word.i)
+    return any(c.dep == "neg" or (c.dep == "cc" and c.lower in ("than", "of")) for c in between)
+
+
 def conjuncts(word: Word) -> list[Word]:
     """Return a noun and the nouns joined to it, in order."""
     found = [word]
@@ -146,7 +154,7 @@ def conjuncts(word: Word) -> list[Word]:
             joined = (child.dep == "conj" or is_listed(child)) and (child.pos in NOMINAL or is_name(child))
             # "The Food and Drug Administration" is one name, and "but not Tom" takes no part.
             one_name = child.ent == "ORG" and child.ent_start == member.ent_start
-            if joined and not one_name and not child.child("neg"):
+            if joined and not one_name and not is_contrasted(child):
                 found.append(child)
     return found
 

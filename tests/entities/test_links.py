@@ -23,6 +23,20 @@ def test_pronouns(pattern, text, expected):
     assert pattern(text) == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The law protects [tenants], not [landlords].",
+        "[The tenants], not [the landlords], paid the lawyer.",
+        "The city is a home for [workers] — not [bankers].",
+        "We need [teachers], not just [soldiers].",
+        "The law protects [tenants], rather than [landlords].",
+    ],
+)
+def test_a_contrast_is_no_apposition(pattern, text):
+    assert pattern(text) == "ab"
+
+
 def test_they_after_two_names_is_the_pair(read):
     (pair,) = read("Helen and Thomas entered the room. [They] thanked the nurse.")
     assert (pair.name, pair.kind, pair.members) == ("Helen and Thomas", "group", ("Helen", "Thomas"))
