@@ -13,7 +13,7 @@ from spacy_power.entities.kinds import Kind, Kinds
 from spacy_power.entities.mentions import Mention, Scene, find_mentions
 from spacy_power.entities.resolver import Judgement
 from spacy_power.entities.speakers import Turn, find_turns, link_participants
-from spacy_power.entities.syntax_links import is_predicate, link_by_syntax
+from spacy_power.entities.syntax_links import is_predicate, link_by_syntax, link_narration
 from spacy_power.entities.tags import Tag, find_tags
 from spacy_power.entities.words import SOLE_RELATIONS
 from spacy_power.frames.clauses import Clause
@@ -57,7 +57,7 @@ def link(
     clusters = Clusters(scene.mentions)
     settled = _impose(given, clusters)
     settled |= link_by_syntax(scene, clusters, pronouns=pronouns)
-    clusters.join_all((m.family, m) for m in scene.mentions if m.family in ("I", "we", "you") and m.head.quote < 0)
+    link_narration(scene, clusters)
     choices = list_choices(judgement, clusters, settled) if pronouns else []
     choices.sort(key=lambda choice: choice.anaphor.family == "they")  # It may depend on who is "she" or "he".
     # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.entities.names import parse_name
-from spacy_power.entities.words import NAME_SUFFIXES
+from spacy_power.entities.words import NAME_SUFFIXES, PLACE_ALIASES
 from spacy_power.frames.words import TITLES
 
 _GENDER = {"she": "f", "he": "m"}
@@ -55,7 +55,9 @@ def identify(figures: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series) -> 
 
 def _key(name: str, is_person: bool) -> str:
     key = re.sub(r"^the |\.", "", name.casefold()).replace("’", "'")
-    return f"@{key}" if is_person and key not in TITLES else key
+    if is_person and key not in TITLES:
+        return f"@{key}"
+    return " ".join(PLACE_ALIASES.get(tuple(word for word in key.split() if word != "of"), [key]))
 
 
 def _commonest(values: pd.Series, ids: np.ndarray) -> pd.Series:

@@ -37,6 +37,24 @@ def test_a_contrast_is_no_apposition(pattern, text):
     assert pattern(text) == "ab"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[I], [Helen Varga], accuse the mayor. [I] saw him.", "aaa"),
+        ("[I] am [Helen Varga]. [I] saw the mayor.", "aaa"),
+        ("They hired [a cook] called [Thomas].", "aa"),
+        ("[I] hired the man I call [Thomas]. [I] trust him.", "aba"),
+        ("[I] am a Democrat. [I] voted. [The Democrat] lost.", "aab"),
+        ("[The senator], a Democrat, voted. [The mayor], a Democrat, objected.", "ab"),
+        ("[We] are Canadians. [We] voted. [Canadians] pay taxes.", "aab"),
+        ("[We] teachers struck. [We] won the war. [We] built the roads.", "abb"),
+        ("[You] are Helen. [You] pay taxes. [Helen] left.", "aab"),
+    ],
+)
+def test_only_a_restatement_gives_its_name(pattern, text, expected):
+    assert pattern(text) == expected
+
+
 def test_they_after_two_names_is_the_pair(read):
     (pair,) = read("Helen and Thomas entered the room. [They] thanked the nurse.")
     assert (pair.name, pair.kind, pair.members) == ("Helen and Thomas", "group", ("Helen", "Thomas"))

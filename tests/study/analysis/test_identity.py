@@ -52,3 +52,9 @@ def test_a_short_name_finds_its_entity_and_a_wrong_one_gets_a_hint(make):
     assert study.scores("biden")[["entity", "n_events"]].values.tolist() == [["Joe Biden", 2]]
     with pytest.raises(ValueError, match="Did you mean 'Joe Biden'"):
         study.scores("Joe Bidden")
+
+
+def test_a_country_is_one_under_its_usual_names(make):
+    names = ["United States", "United States", "the United States of America", "U.S.", "UK", "UK", "Britain"]
+    traits = {name: {"kind": "organization"} for name in names}
+    assert people(make, *([name] for name in names), traits=traits) == {"United States": 4, "UK": 3}
