@@ -20,7 +20,7 @@ _Ids = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Tuning:
-    """How to fine-tune. The defaults are the paper's; `max_steps` of 0 sets no limit, and `decay` lowers the rate to 0."""
+    """How to fine-tune, by default as the paper does. `max_steps` of 0 sets no limit; `decay` lowers the rate to 0."""
 
     epochs: int = 5
     max_steps: int = 0
