@@ -17,7 +17,8 @@ SCORES = st.lists(st.sampled_from([-1.0, 0.0, 1.0]), min_size=20, max_size=40).m
 @pytest.mark.parametrize("name", list(SCENARIOS)[:4])
 def test_intervals_cover_and_null_tests_reject_as_they_claim(name):
     found = pd.Series(simulate(SCENARIOS[name], runs=1000))
-    assert found.filter(regex="^covers").between(93, 97).all(), found
+    error = 0.7  # The standard error of a share of 1,000 runs.
+    assert found.filter(regex="^covers").between(93 - error, 97 + error).all(), found
     assert found.filter(regex="^rejects").between(2.5, 7).all(), found
 
 
