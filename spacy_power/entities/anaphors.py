@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from spacy_power.entities.clusters import Cluster, Clusters
 from spacy_power.entities.mentions import Mention, Scene
 from spacy_power.entities.network import Floats
 from spacy_power.entities.resolver import Judgement
+from spacy_power.entities.syntax_links import is_predicate
 from spacy_power.entities.words import COUNTRY_NOUNS
 from spacy_power.frames.words import REFLEXIVES
 
@@ -26,8 +28,15 @@ _ALONE = {"she": 0.3, "he": 0.3, "they": 0.7, "it": 1.0, "": 1.0}
 # A noun needs this much probability to be linked, and a different noun or a name counts only in part.
 _SURE_NOUN = 0.4
 _OTHER_NOUN = 0.7
+# A chain of pronouns alone takes a name for which they average this much probability. A longer chain than this may
+# well be someone whom the text never names.
+_SURE_CHAIN = 0.05
+_SHORT_CHAIN = 6
 # Beyond this many sentences, "the lady" need no longer be the named person that it last was.
 NEAR = 15
+# How many mentions after a subject pronoun are searched for those that its clause names.
+_AHEAD = 8
+_NEXT_CLAUSE = frozenset({"conj", "cc", "ccomp", "advcl", "parataxis", "dep"})
 _OBJECT_PREPOSITIONS = frozenset({"to", "for", "at", "of", "on", "by", "against", "from"})
 _SIGNS = {"f": 1, "m": -1, "": 0}
 
@@ -74,20 +83,51 @@ def resolve(scene: Scene, choice: Choice, clusters: Clusters, present: Iterable[
             whoever the quotation names.
     """
     anaphor = choice.anaphor
+    if support := _support(scene, choice, clusters, _barred(scene, anaphor, clusters, present)):
+        best = max(support, key=support.__getitem__)
+        if support[best] > max(choice.alone * _ALONE[anaphor.family], 0 if anaphor.family else _SURE_NOUN):
+            clusters.join(anaphor, best.mentions[0])
+
+
+def name_chains(
+    scene: Scene, choices: Iterable[Choice], clusters: Clusters, present: Mapping[Mention, Iterable[Mention]]
+) -> None:
+    """Give a name to each short chain of "she" or "he" that began before it: "He was late. Novak ran. He fell."
+
+    The later pronoun's probability is split between the name and the earlier pronoun, though both are right.
+    """
+    chains: dict[Cluster, list[Choice]] = defaultdict(list)
+    for choice in choices:
+        cluster = clusters[choice.anaphor]
+        if 1 < len(cluster.mentions) == cluster.she + cluster.he <= _SHORT_CHAIN:
+            chains[cluster].append(choice)
+    for chain, members in chains.items():
+        barred = {c for m in chain.mentions for c in _barred(scene, m, clusters, present.get(m, ()))}
+        totals: dict[Cluster, float] = defaultdict(float)
+        for choice in members:
+            for cluster, chance in _support(scene, choice, clusters, barred).items():
+                totals[cluster] += chance * bool(cluster.aliases)
+        best = max(totals, key=totals.__getitem__, default=None)
+        if best and totals[best] > _SURE_CHAIN * len(chain.mentions):
+            clusters.join(members[0].anaphor, best.mentions[0])
+
+
+def _barred(scene: Scene, anaphor: Mention, clusters: Clusters, present: Iterable[Mention]) -> set[Cluster]:
     others = [*_co_arguments(scene, anaphor), *(present if anaphor.gender else ()), scene.owner_of(anaphor)]
-    barred = [clusters[mention] for mention in others if mention]
-    support: dict[Cluster, float] = {}
+    return {clusters[mention] for mention in (*others, *_named_below(scene, anaphor)) if mention}
+
+
+def _support(scene: Scene, choice: Choice, clusters: Clusters, barred: set[Cluster]) -> dict[Cluster, float]:
+    anaphor = choice.anaphor
+    support: dict[Cluster, float] = defaultdict(float)
     for mention, chance in choice.candidates:
         cluster = clusters[mention]
         # Singular "they" is not used of a named person whom the text calls "she" or "he".
         misgenders = anaphor.family == "they" and cluster.personal and cluster.she + cluster.he > 0
         if cluster not in barred and not misgenders and clusters.can_join(anaphor, mention):
             weight = _fit(cluster, anaphor.gender) if anaphor.family else _restates(scene, clusters, anaphor, mention)
-            support[cluster] = support.get(cluster, 0.0) + chance * weight
-    if support:
-        best = max(support, key=support.__getitem__)
-        if support[best] > max(choice.alone * _ALONE[anaphor.family], 0 if anaphor.family else _SURE_NOUN):
-            clusters.join(anaphor, best.mentions[0])
+            support[cluster] += chance * weight
+    return support
 
 
 def _weigh_genders(judgement: Judgement, clusters: Clusters) -> Floats:
@@ -138,6 +178,20 @@ def _co_arguments(scene: Scene, mention: Mention) -> list[Mention]:
     clause = scene.clause_of.get(head.head.head if governed else head.head)
     subjects = (clause.themes if clause.passive else clause.agents) if clause else []
     return [scene.at[word] for word in subjects if word in scene.at and word is not head]
+
+
+def _named_below(scene: Scene, pronoun: Mention) -> list[Mention]:
+    """Return those whom a subject pronoun's own clause goes on to name: "she" is not Helen in "she thanked Helen"."""
+    head = pronoun.head
+    if pronoun.family not in ("she", "he") or head.dep not in ("nsubj", "nsubjpass"):
+        return []
+    verb = head.head
+    end = min((w.left for w in verb.children if w.i > verb.i and w.dep in _NEXT_CLAUSE), default=verb.right + 1)
+    return [
+        m
+        for m in scene.mentions[pronoun.i + 1 : pronoun.i + _AHEAD]
+        if m.form in ("NAME", "NOUN") and verb.i < m.head.i < end and m.head.quote == head.quote and not is_predicate(m)
+    ]
 
 
 def _restates(scene: Scene, clusters: Clusters, noun: Mention, earlier: Mention) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from spacy_power.entities.aliases import assign_aliases
-from spacy_power.entities.anaphors import NEAR, list_choices, resolve
+from spacy_power.entities.anaphors import NEAR, list_choices, name_chains, resolve
 from spacy_power.entities.clusters import Cluster, Clusters
 from spacy_power.entities.kinds import Kind, Kinds
 from spacy_power.entities.mentions import Mention, Scene, find_mentions
@@ -76,9 +76,11 @@ def link(
     turns = find_turns(scene, tags, clusters, people)
     link_participants(scene, turns, clusters, people if pronouns else None)
     present = {number: turn.present for turn in turns for number in turn.quotes}
+    in_earshot = {m: present[m.head.quote] for m in scene.mentions if m.head.quote >= 0}
     for choice in choices:
-        if choice.anaphor.head.quote >= 0:
-            resolve(scene, choice, clusters, present[choice.anaphor.head.quote])
+        if choice.anaphor in in_earshot:
+            resolve(scene, choice, clusters, in_earshot[choice.anaphor])
+    name_chains(scene, choices, clusters, {**spoken_of, **in_earshot})
     clusters.join_all(_belongings(scene, clusters))
     clusters.join_all(_wordings(scene, _generic_openers(clusters)))
     clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in scene.mentions if m.members)
