@@ -49,7 +49,12 @@ def compare(
     names = [task.name for task in labels.tasks]
     means = {name: np.mean([fold[name] for fold in by_fold], axis=0).round(1).tolist() for name in by_fold[0]}
     inner = {name: dict(zip(names, scores, strict=True)) for name, scores in means.items()}
-    return {"inner_macro_f1": inner, "chosen": chosen, "outer": outer}
+    figures = {"inner_macro_f1": inner, "chosen": chosen, "outer": outer}
+    if other:
+        # The calibration is fitted to the inner folds, so more tasks, which give it more inputs, flatter their score.
+        together = cross_validate(config, labels.joined(other), n_folds)
+        figures["outer_macro_f1_with_other_tasks"] = {name: together[name]["macro_f1"] for name in names}
+    return figures
 
 
 def variants(config: Config) -> Iterator[tuple[str, Config]]:

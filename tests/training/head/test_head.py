@@ -19,6 +19,7 @@ from spacy_power.connotation.scores import Use
 from spacy_power.training.head import evaluate
 from spacy_power.training.head.cache import CachedEncoders
 from spacy_power.training.head.calibration import held_out_outputs
+from spacy_power.training.head.compare import compare
 from spacy_power.training.head.labels import Labels, base_verbs
 from spacy_power.training.head.train import compile_head, model_settings, read_config, train
 
@@ -170,6 +171,17 @@ def test_cross_validation_finds_signal_and_no_signal_in_noise(config, lexicon):
     shuffled = Labels(labels.tasks, labels.predicates, np.random.default_rng(0).permutation(labels.classes))
     assert evaluate.cross_validate(config, labels, 2)["power"]["macro_f1"] > 90
     assert evaluate.cross_validate(config, shuffled, 2)["power"]["macro_f1"] < 70
+
+
+def test_choosing_among_variants_finds_signal_and_no_signal_in_noise(config, lexicon):
+    both = Labels.from_lexicon(lexicon)
+    tasks = {task.name: Labels((task,), both.predicates, both.classes[:, [i]]) for i, task in enumerate(both.tasks)}
+    power = tasks.pop("power")
+    figures = compare(config, power, Encoders(), *tasks.values(), n_folds=2)
+    assert figures["inner_macro_f1"]["as configured"]["power"] > 90
+    assert min(figures["outer"]["power"]["macro_f1"], figures["outer_macro_f1_with_other_tasks"]["power"]) > 90
+    shuffled = Labels(power.tasks, power.predicates, np.random.default_rng(0).permutation(power.classes))
+    assert compare(config, shuffled, Encoders(), n_folds=2)["outer"]["power"]["macro_f1"] < 70
 
 
 def test_calibration_error():
