@@ -92,7 +92,7 @@ def resolve(scene: Scene, choice: Choice, clusters: Clusters, present: Iterable[
 def name_chains(
     scene: Scene, choices: Iterable[Choice], clusters: Clusters, present: Mapping[Mention, Iterable[Mention]]
 ) -> None:
-    """Give a name to each short chain of "she" or "he" that began before it: "He was late. Novak ran. He fell."
+    """Give a name to each short chain of pronouns that began before it: "He sang. Fame changed Novak. He left."
 
     The later pronoun's probability is split between the name and the earlier pronoun, though both are right.
     """

@@ -12,7 +12,7 @@ from scipy.special import softmax
 
 from spacy_power.entities.clusters import Clusters
 from spacy_power.entities.mentions import Mention, Scene
-from spacy_power.entities.network import KINDS, Encoded, Problem, Scores
+from spacy_power.entities.network import KINDS, Encoded, Floats, Problem, Scores
 from spacy_power.entities.pairs import Pairs
 from spacy_power.entities.syntax_links import link_by_syntax
 
@@ -26,14 +26,18 @@ class Targets(NamedTuple):
         kinds: Which kinds each mention may be; all of them where it is not known.
         right: Which choices are right for each anaphor.
         judged: Which choices are known to be right or wrong.
+        weights: How much each anaphor counts in the loss.
     """
 
     kinds: NDArray[np.bool_]
     right: NDArray[np.bool_]
     judged: NDArray[np.bool_]
+    weights: Floats
 
 
-def find_targets(scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Mention]]], *, partial: bool) -> Targets:
+def find_targets(
+    scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Mention]]], *, partial: bool, weight: float
+) -> Targets:
     """Line up gold clusters with the network's choices.
 
     Args:
@@ -41,6 +45,7 @@ def find_targets(scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Ment
         pairs: Its anaphors and candidates.
         gold: Each cluster's label (one of KINDS, "group", or "" for someone of any kind) and mentions.
         partial: Whether only some people are marked. If false, an unmarked mention is a thing.
+        weight: How much each of its anaphors counts.
     """
     number_of = {mention: number for number, (_, mentions) in enumerate(gold) for mention in mentions}
     # Corpora differ on whether appositions and the like corefer, and we always take them to.
@@ -78,6 +83,7 @@ def find_targets(scene: Scene, pairs: Pairs, gold: Sequence[tuple[str, list[Ment
         kinds,
         np.hstack([right & judged, alone | ~judged.any(axis=1, keepdims=True)]),
         np.hstack([judged, np.ones_like(alone)]),
+        np.full(len(alone), weight, np.float32),
     )
 
 
@@ -99,14 +105,13 @@ def stack(problems: Sequence[Problem], targets: Sequence[Targets]) -> tuple[Prob
 
 def loss_and_gradient(scores: Scores, targets: Targets) -> tuple[float, Scores]:
     """Return the negative log of the probability that falls on any right answer, and its gradient."""
-    kind_loss, d_kinds = _marginal(scores.kinds, targets.kinds)
-    link_loss, d_links = _marginal(np.where(targets.judged, scores.links, _EXCLUDED), targets.right)
-    return kind_loss + link_loss, Scores(d_kinds, d_links)
+    kind_losses, d_kinds = _marginal(scores.kinds, targets.kinds)
+    link_losses, d_links = _marginal(np.where(targets.judged, scores.links, _EXCLUDED), targets.right)
+    return float(kind_losses.sum() + link_losses @ targets.weights), Scores(d_kinds, d_links * targets.weights[:, None])
 
 
-def _marginal(logits: NDArray[np.floating], right: NDArray[np.bool_]) -> tuple[float, NDArray[np.float32]]:
+def _marginal(logits: NDArray[np.floating], right: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     if not len(logits):
-        return 0.0, logits.astype(np.float32)
+        return np.zeros(0, np.float32), logits.astype(np.float32)
     guesses, truths = softmax(logits, axis=1), softmax(np.where(right, logits, _EXCLUDED), axis=1)
-    loss = -np.log((guesses * right).sum(axis=1).clip(1e-12)).sum()
-    return float(loss), (guesses - truths).astype(np.float32)
+    return -np.log((guesses * right).sum(axis=1).clip(1e-12)), (guesses - truths).astype(np.float32)

@@ -74,6 +74,7 @@ class PowerCoref(TrainablePipe):
         self.cfg: dict[str, Any] = {"weights": weights, "clusters_prefix": clusters_prefix, "encoder": encoder}
         self.scorer = None
         self._frozen_steps = 0
+        self._partial_weight = 1.0
         self._lessons = _Lessons()
 
     @cached_property
@@ -103,6 +104,7 @@ class PowerCoref(TrainablePipe):
         nlp: Language | None = None,
         min_documents: int = 1,
         frozen_steps: int = 0,
+        partial_weight: float = 1.0,
     ) -> None:
         """Start a new network, unless there are `weights` to go on from.
 
@@ -111,8 +113,9 @@ class PowerCoref(TrainablePipe):
             nlp: The pipeline.
             min_documents: A feature that fewer documents have is left out.
             frozen_steps: The encoder's deltas start to learn after this many updates, which are far cheaper.
+            partial_weight: How much a pronoun counts in a text where only some people are marked.
         """
-        self._frozen_steps = frozen_steps
+        self._frozen_steps, self._partial_weight = frozen_steps, partial_weight
         if self.cfg["weights"] is None:
             self.resolver.learn_vocabulary((_prepare(example.predicted) for example in get_examples()), min_documents)
             self._lessons.clear()
@@ -175,7 +178,9 @@ class PowerCoref(TrainablePipe):
             groups = [reference.spans[key] for key in cluster_keys(reference, self.cfg["clusters_prefix"])]
             labels = [group[0].label_.lower() if group else "" for group in groups]
             gold = list(zip(labels, match_mentions(scene, groups), strict=True))
-            targets = find_targets(scene, problem.pairs, gold, partial=reference.user_data.get(PARTIAL, False))
+            partial = reference.user_data.get(PARTIAL, False)
+            weight = self._partial_weight if partial else 1.0
+            targets = find_targets(scene, problem.pairs, gold, partial=partial, weight=weight)
             self._lessons[reference] = _Lesson(problem, targets)
         return self._lessons[reference]
 

@@ -16,10 +16,7 @@ import spacy
         ("Helen dropped [the vase]. [It] broke.", "--"),
         ("[Alex Moreno] said that [they] had lost [their] job.", "aaa"),
         ("[Helen Varga] won the vote. [They] cheered. [She] thanked [her] staff.", "abaa"),
-        (
-            "[He] studied law in Leeds. [Novak] led a band from 1961 to 1963. During this time, [he] hired a cook.",
-            "aaa",
-        ),
+        ("[She] studied law. The job made [Varga] rich, and [she] hired a cook.", "aaa"),
         ("[She] met [Helen] at the station. [She] was late.", "aba"),
         ("[She] thanked [Helen] and took [her] leave. [She] went home.", "abaa"),
         ("[Helen] fired [her] driver. [She] hired [her] nephew.", "aaaa"),

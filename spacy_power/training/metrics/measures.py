@@ -1,6 +1,7 @@
 """Each published figure: which scorer runs on which data."""
 
 import csv
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from spacy.language import Language
 from spacy_power.assets import fetch
 from spacy_power.connotation.scores import UNSCORED
 from spacy_power.pipeline.loading import load_parser
+from spacy_power.study.corpus.cleaning import clean
 from spacy_power.training.coref.gold import read_litbank
 from spacy_power.training.metrics.attribution import attribution
 from spacy_power.training.metrics.cases import cases_held
@@ -97,9 +99,10 @@ def litbank(bench: Bench) -> Figures:
 
 
 def gender_swap(bench: Bench) -> Figures:
-    """The gap in power between "she" and "he" in LitBank's twenty held-out excerpts, and in their swapped copies."""
-    golds = (gold for split in ("dev", "test") for gold in read_litbank(bench.path("litbank"), split))
-    return swap_test(bench.nlp, (gold.text for gold in golds))
+    """The gap in power between "she" and "he" in LitBank's held-out excerpts and a novel, and in swapped copies."""
+    excerpts = [gold.text for split in ("dev", "test") for gold in read_litbank(bench.path("litbank"), split)]
+    novel = clean(bench.path("corpora/novels/pride_and_prejudice.txt").read_text(encoding="utf-8")).text
+    return swap_test(bench.nlp, [*excerpts, *re.split(r"(?i)chapter [IVXL]+\b", novel)])
 
 
 MEASURES = (roles, credits, cases, coverage, gap, winobias, litbank, gender_swap)

@@ -12,6 +12,7 @@ from thinc.api import Adam, fix_random_seed
 
 from spacy_power.entities.resolver import Resolver
 from spacy_power.entities.supervision import loss_and_gradient
+from spacy_power.pipeline.coref import PARTIAL
 from spacy_power.pipeline.coref_corpus import CorefCorpus
 from spacy_power.training.coref.convert import annotate
 from spacy_power.training.coref.gold import Gold
@@ -55,10 +56,20 @@ def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corp
     assert (coref.resolver.encoder is None) == (name == "fast")
 
 
+def test_a_pronoun_in_a_partly_marked_text_counts_by_its_weight(corpus):
+    nlp = spacy.blank("en")
+    examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)[:2]
+    examples[0].reference.user_data[PARTIAL] = True
+    coref = nlp.add_pipe("power_coref")
+    coref.initialize(lambda: examples, partial_weight=4)
+    assert [set(coref._lesson(example).targets.weights) for example in examples] == [{4}, {1}]
+
+
 def test_the_gradient_matches_finite_differences(corpus):
     nlp = spacy.blank("en")
     coref = nlp.add_pipe("power_coref")
     problem, targets = coref._lesson(CorefCorpus(corpus, "en_core_web_sm")(nlp)[0])
+    targets = targets._replace(weights=3 * targets.weights)
     model = Resolver.load("fast").model
     scores, backprop = model.begin_update(problem)
     backprop(loss_and_gradient(scores, targets)[1])
