@@ -47,11 +47,15 @@ class Resolver:
     Args:
         model: A network from `build_network`, trained or not.
         encoder: A local folder to read the network's encoder from, instead of the hub.
+        partner: Another resolver, whose probabilities are averaged with the network's.
     """
 
-    def __init__(self, model: Model[Problem, Scores], encoder: str | None = None) -> None:
+    def __init__(
+        self, model: Model[Problem, Scores], encoder: str | None = None, partner: Resolver | None = None
+    ) -> None:
         self.model = model
         self.encoder_folder = encoder
+        self.partner = partner
 
     @classmethod
     def load(cls, name: str, encoder: str | None = None) -> Resolver:
@@ -60,7 +64,11 @@ class Resolver:
         bundled = [BUNDLED / f"{name}.msgpack"] if name in BUNDLED_RESOLVERS else []
         for path in (*bundled, folder / WEIGHTS_FILE, folder / "power_coref" / WEIGHTS_FILE):
             if path.is_file():
-                return cls.from_bytes(path.read_bytes(), encoder)
+                resolver = cls.from_bytes(path.read_bytes(), encoder)
+                if name == "transformer":
+                    # The encoder's network learns its training texts by heart, and the plain one steadies it.
+                    resolver.partner = cls.load("fast")
+                return resolver
         raise PowerError(f"There is no resolver {name!r}. Use 'fast', 'transformer' or a trained pipeline's folder.")
 
     @cached_property
@@ -95,16 +103,21 @@ class Resolver:
     def pose(self, scene: Scene, tags: list[Tag]) -> Problem:
         """Turn a document into the network's input."""
         pairs = find_pairs(scene, tags)
-        traits = count_features(describe_mentions(scene, pairs.mentions), self._vocabulary)
-        encoder = self.encoder
+        return self._pose(scene, pairs, describe_mentions(scene, pairs.mentions))
+
+    def _pose(self, scene: Scene, pairs: Pairs, features: list[list[str]]) -> Problem:
+        traits, encoder = count_features(features, self._vocabulary), self.encoder
         return encoder.read(Problem(pairs, traits, encoder.cut(scene, pairs))) if encoder else Problem(pairs, traits)
 
-    def judge(self, problem: Problem) -> Judgement:
-        """Run the network."""
-        if not problem.pairs.mentions:
-            return Judgement(problem.pairs, np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32))
-        scores = self.model.predict(problem)
-        return Judgement(problem.pairs, softmax(scores.kinds, axis=1), softmax(scores.links, axis=1))
+    def judge(self, scene: Scene, tags: list[Tag]) -> Judgement:
+        """Run the network on a document."""
+        pairs = find_pairs(scene, tags)
+        if not pairs.mentions:
+            return Judgement(pairs, np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32))
+        features = describe_mentions(scene, pairs.mentions)
+        votes = [each.model.predict(each._pose(scene, pairs, features)) for each in (self, self.partner) if each]
+        kinds, links = (softmax(logits, axis=2).mean(axis=0) for logits in zip(*votes, strict=True))
+        return Judgement(pairs, kinds, links)
 
     def describe(self) -> dict[str, Any]:
         """Return what identifies the weights and the encoder."""
@@ -123,6 +136,7 @@ class Resolver:
             "settings": {name: self.model.attrs[name] for name in ("width", "encoder", "revision", "layers")},
             "vocabulary": self.model.attrs["vocabulary"],
             "weights": [{name: (array.shape, array.tobytes()) for name, array in node.items()} for node in weights],
+            **({"partner": self.partner.to_bytes()} if self.partner else {}),
         })  # fmt: skip
 
     @classmethod
@@ -136,7 +150,7 @@ class Resolver:
         for node, weights in zip(model.walk(), stored["weights"], strict=True):
             for name, (shape, raw) in weights.items():
                 node.set_param(name, np.frombuffer(raw, "<f2").reshape(shape).astype(np.float32))
-        return cls(model, encoder)
+        return cls(model, encoder, cls.from_bytes(stored["partner"]) if "partner" in stored else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Resolver.from_bytes, (self.to_bytes(), self.encoder_folder)

@@ -90,7 +90,7 @@ class PowerCoref(TrainablePipe):
         if not self.resolver.model.has_param("traits"):
             raise PowerError(f"{self.name} is untrained. Train it with `spacy train`, or set weights to 'fast'.")
         scenes = map(_prepare, docs)
-        return [link(scene, tags, self.resolver.judge(self.resolver.pose(scene, tags))) for scene, tags in scenes]
+        return [link(scene, tags, self.resolver.judge(scene, tags)) for scene, tags in scenes]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Links]) -> None:
         """Write the clusters."""
@@ -136,6 +136,8 @@ class PowerCoref(TrainablePipe):
         lessons = [lesson for lesson in map(self._lesson, examples) if lesson.problem.pairs.mentions]
         if not lessons:
             return losses
+        # A partner does not learn, and would outvote what the network does.
+        self.resolver.partner = None
         self._frozen_steps -= 1
         problems, backprop_encoder = [lesson.problem for lesson in lessons], None
         if encoder := self._learning_encoder():

@@ -70,7 +70,7 @@ class EntityPower(StoredInOneFile):
         clauses = find_clauses(tree) if records.has(doc, records.FRAME) else self.connotation.annotate(doc, tree)
         scene, tags = prepare(tree, clauses, self.people_words)
         given = match_mentions(scene, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
-        judgement = self.resolver.judge(self.resolver.pose(scene, tags))
+        judgement = self.resolver.judge(scene, tags)
         self._store(doc, scene, link(scene, tags, judgement, given, pronouns=self.coref != "none"))
         return doc
 

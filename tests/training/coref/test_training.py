@@ -12,7 +12,7 @@ from thinc.api import Adam, fix_random_seed
 
 from spacy_power.entities.resolver import Resolver
 from spacy_power.entities.supervision import loss_and_gradient
-from spacy_power.pipeline.coref import PARTIAL
+from spacy_power.pipeline.coref import PARTIAL, _prepare
 from spacy_power.pipeline.coref_corpus import CorefCorpus
 from spacy_power.training.coref.convert import annotate
 from spacy_power.training.coref.gold import Gold
@@ -54,6 +54,20 @@ def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corp
     doc = coref(parser("Emma met Alice. She smiled."))
     assert [[span.text for span in group] for group in doc.spans.values()] == [["Emma"], ["Alice", "She"]]
     assert (coref.resolver.encoder is None) == (name == "fast")
+
+
+def test_a_partner_has_half_the_vote_until_the_network_is_trained(corpus):
+    nlp = spacy.blank("en")
+    examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)
+    coref = nlp.add_pipe("power_coref", config={"weights": None})
+    coref.initialize(lambda: examples)
+    scene, tags = _prepare(examples[0].predicted)
+    untrained, fast = Resolver.from_bytes(coref.to_bytes()), Resolver.load("fast")
+    coref.resolver.partner = fast
+    both = Resolver.from_bytes(coref.to_bytes()).judge(scene, tags)
+    assert both.links == pytest.approx((untrained.judge(scene, tags).links + fast.judge(scene, tags).links) / 2)
+    coref.update(examples, sgd=Adam())
+    assert Resolver.from_bytes(coref.to_bytes()).partner is None
 
 
 def test_a_pronoun_in_a_partly_marked_text_counts_by_its_weight(corpus):
