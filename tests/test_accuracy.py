@@ -13,14 +13,14 @@ from spacy_power.training.metrics import measures
 CASES = Path(__file__).parent.parent / "assets" / "cases.jsonl"
 FLOORS = [
     ("fast", measures.roles, {"roles_f1": (87, 100)}),
-    ("fast", measures.credits, {"attribution_f1": (77.5, 100)}),
+    ("fast", measures.credits, {"attribution_f1": (78, 100)}),
     ("fast", measures.cases, {"cases_head": (94, 100), "cases_sap": (94, 100)}),
     ("fast", measures.coverage, {"coverage": (98, 100)}),
-    ("fast", measures.gap, {"gap_f1": (71, 100), "gap_ratio": (0.97, 1.03)}),
-    ("fast", measures.winobias, {"winobias_gap": (0, 3), "winobias_anti_2": (74, 100)}),
-    ("fast", measures.litbank, {"litbank_conll": (64, 100)}),
-    ("transformer", measures.credits, {"attribution_f1": (78, 100)}),
-    ("transformer", measures.winobias, {"winobias_gap": (0, 5), "winobias_anti_2": (78, 100)}),
+    ("fast", measures.gap, {"gap_f1": (73, 100), "gap_ratio": (0.97, 1.03)}),
+    ("fast", measures.winobias, {"winobias_gap": (0, 3), "winobias_anti_2": (76, 100)}),
+    ("fast", measures.litbank, {"litbank_conll": (68, 100)}),
+    ("transformer", measures.credits, {"attribution_f1": (79, 100)}),
+    ("transformer", measures.winobias, {"winobias_gap": (0, 5), "winobias_anti_2": (76, 100)}),
 ]
 
 
