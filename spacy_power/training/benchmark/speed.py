@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -43,15 +44,8 @@ Results = dict[tuple[str, str], Measure]
 
 def report(corpora: dict[str, Path], folder: Path) -> Iterator[str]:
     """Run every trial, one after another, and yield the Markdown tables."""
-    results: Results = {}
-    encoding = measure("encoder", corpora["sample"], folder / "encoder")
-    for corpus, methods in _TRIALS.items():
-        for method in methods:
-            results[corpus, method] = measure(method, corpora[corpus], folder / f"{corpus} {method}")
-            if method == "plain" and "tenth" not in corpus:
-                results[corpus, "floor"] = _floor(results[corpus, method], encoding)
-        if corpus == "news":
-            results[corpus, "two"] = measure("fast", corpora[corpus], folder / "two", "--workers", "2")
+    rounds = [_run_trials(corpora, folder) for _ in range(components.ROUNDS)]
+    results = {trial: Measure(*map(min, *(each[trial] for each in rounds))) for trial in rounds[0]}
     rows = [
         (
             corpus,
@@ -79,6 +73,23 @@ def report(corpora: dict[str, Path], folder: Path) -> Iterator[str]:
 
     with process_pool(1) as process:
         yield process.submit(components.report, corpora["novel, a tenth"]).result()
+
+
+def _run_trials(corpora: dict[str, Path], folder: Path) -> Results:
+    def afresh(method: str, corpus: str, name: str, *options: str) -> Measure:
+        shutil.rmtree(folder / name, ignore_errors=True)  # Or the run would resume.
+        return measure(method, corpora[corpus], folder / name, *options)
+
+    results: Results = {}
+    encoding = afresh("encoder", "sample", "encoder")
+    for corpus, methods in _TRIALS.items():
+        for method in methods:
+            results[corpus, method] = afresh(method, corpus, f"{corpus} {method}")
+            if method == "plain" and "tenth" not in corpus:
+                results[corpus, "floor"] = _floor(results[corpus, method], encoding)
+        if corpus == "news":
+            results[corpus, "two"] = afresh("fast", corpus, "two", "--workers", "2")
+    return results
 
 
 def _floor(plain: Measure, sample: Measure) -> Measure:
