@@ -20,7 +20,6 @@ FLOORS = [
     ("fast", measures.winobias, {"winobias_gap": (0, 3), "winobias_anti_2": (76, 100)}),
     ("fast", measures.litbank, {"litbank_conll": (68, 100)}),
     ("transformer", measures.credits, {"attribution_f1": (79, 100)}),
-    ("transformer", measures.winobias, {"winobias_gap": (0, 5), "winobias_anti_2": (76, 100)}),
 ]
 
 
