@@ -34,7 +34,7 @@ _SURE_CHAIN = 0.05
 _SHORT_CHAIN = 6
 # Beyond this many sentences, "the lady" need no longer be the named person that it last was.
 NEAR = 15
-# How many mentions after a subject pronoun are searched for those that its clause names.
+# How many mentions, counting from a subject pronoun, are searched for those that its clause names.
 _AHEAD = 8
 _NEXT_CLAUSE = frozenset({"conj", "cc", "ccomp", "advcl", "parataxis", "dep"})
 _OBJECT_PREPOSITIONS = frozenset({"to", "for", "at", "of", "on", "by", "against", "from"})
