@@ -148,19 +148,19 @@ commands:
   - name: "benchmark"
     help: "Compare speed and memory with a plain parse and with Riveter's floor; run it on an idle machine"
     script:
-      - python -m spacy_power.training.benchmark speed --data "${vars.data}"
+      - python -m scripts.benchmark speed --data "${vars.data}"
     no_skip: true
 
   - name: "benchmark-models"
     help: "Measure speed and accuracy with each installed en_core_web parser"
     script:
-      - python -m spacy_power.training.benchmark models --data "${vars.data}"
+      - python -m scripts.benchmark models --data "${vars.data}"
     no_skip: true
 
   - name: "studies"
     help: "Rerun the papers' case studies, and rewrite docs/worked and its figures"
     script:
-      - python -m spacy_power.training.studies --data "${vars.data}" --work training/studies --docs docs
+      - python -m scripts.worked --data "${vars.data}" --work training/studies --docs docs
     outputs:
       - "docs/worked"
     no_skip: true

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from spacy_power.errors import PowerError
 
 if TYPE_CHECKING:
-    from spacy_power.study.display import render
-    from spacy_power.study.run import analyze
-    from spacy_power.study.study import load
+    from spacy_power.api import analyze
+    from spacy_power.pipeline.doc.display import render
+    from spacy_power.study import load
 
 __version__ = "0.1.0"
 __all__ = ["PowerError", "analyze", "load", "render"]
 
-_LAZY = {"analyze": "spacy_power.study.run", "load": "spacy_power.study.study", "render": "spacy_power.study.display"}
+_LAZY = {"analyze": "spacy_power.api", "load": "spacy_power.study", "render": "spacy_power.pipeline.doc.display"}
 
 
 def __getattr__(name: str) -> Any:

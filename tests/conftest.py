@@ -1,9 +1,13 @@
 import os
+from datetime import datetime
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import settings
+
+from tests.made_up import make_study
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -29,6 +33,33 @@ def data():
     if not os.environ.get("SPACY_POWER_DATA"):
         pytest.skip("set SPACY_POWER_DATA to run the tests that need the public data")
     return Path(os.environ["SPACY_POWER_DATA"])
+
+
+@pytest.fixture(scope="session")
+def make():
+    return make_study
+
+
+@pytest.fixture(scope="session")
+def news():
+    """Thirty articles, in which the Post mostly has police arrest migrants and the Voice has migrants help them."""
+    rng = np.random.default_rng(0)
+    documents = {}
+    for number in range(30):
+        usual, rare = ("police", "arrest", "migrants"), ("migrants", "help", "police")
+        usual, rare = (usual, rare) if number < 20 else (rare, usual)
+        clauses = [usual if rng.random() < 0.9 else rare for _ in range(3 + number % 4)]
+        documents[f"{number:03}"] = [
+            *clauses,
+            ("they|migrants", "fear", "the mayor|mayor", {"in_quote": True}),
+            ("police", "run", None),
+        ]
+    columns = {
+        "outlet": ("text", ["Post"] * 20 + ["Voice"] * 10),
+        "date": ("date", [datetime(2019, 1 + number // 10, 1 + number % 10, 12) for number in range(30)]),
+        "page count": ("integer", [None, *range(29)]),
+    }
+    return make_study(documents, {"officers": ["police"], "newcomers": ["migrant"]}, columns=columns)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -5,7 +5,23 @@ from pathlib import Path
 
 import spacy_power
 
-LAYERS = ["frames", "connotation", "entities", "pipeline", "study", "riveter", "cli", "training"]
+LAYERS = [
+    "files",
+    "frames",
+    "connotation",
+    "entities",
+    "pipeline",
+    "corpus",
+    "store",
+    "run",
+    "analysis",
+    "output",
+    "study",
+    "api",
+    "riveter",
+    "cli",
+    "training",
+]
 
 
 def test_imports_point_up():

@@ -12,12 +12,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_power import PowerError, analyze
-from spacy_power.study.corpus.cleaning import clean
-from spacy_power.study.corpus.document import Document, Reading
-from spacy_power.study.corpus.spool import Corpus
-from spacy_power.study.run.parsing import Annotator
-from spacy_power.study.run.pipeline import build_pipeline
-from spacy_power.study.run.rows import flatten
+from spacy_power.corpus.cleaning import clean
+from spacy_power.corpus.document import Document, Reading
+from spacy_power.corpus.spool import Corpus
+from spacy_power.run.parsing import Annotator
+from spacy_power.run.pipeline import build_pipeline
+from spacy_power.run.rows import flatten
 
 # Random characters alone would hardly ever make an event, so they are mixed with sentences and their pieces.
 PHRASES = [

@@ -8,6 +8,9 @@ Source = Literal["lexicon", "trained", "predicted"]
 # Whom a score is given to. In a relation the theme gets the opposite of the agent's score.
 Credit = Literal["agent", "theme", "relation"]
 
+# The scores that belong to one participant in one sentence, and not to a verb.
+IN_CONTEXT = ("power_in_context", "agency_in_context")
+
 # They link or possess, and say nothing of what anyone does.
 UNSCORED = frozenset({"be", "have"})
 

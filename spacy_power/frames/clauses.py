@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Container
 from dataclasses import dataclass
 
-from spacy_power.frames.phrases import NOMINAL, is_name, is_time, referents
+from spacy_power.frames.phrases import NOMINAL, is_time, referents
 from spacy_power.frames.prepositional import PREPOSITIONAL_VERBS
+from spacy_power.frames.proper_names import is_name
 from spacy_power.frames.stance import Modality, is_negated, modality_of
 from spacy_power.frames.subjects import (
     DEEPEST,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from spacy_power.frames.phrases import NOMINAL, is_name
+from spacy_power.frames.phrases import NOMINAL
+from spacy_power.frames.proper_names import is_name
 from spacy_power.frames.tree import Tree, Word
 from spacy_power.frames.words import (
     INTRANSITIVE,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +10,9 @@ from spacy.tokens import Doc
 
 from spacy_power.errors import PowerError
 from spacy_power.frames.quotes import Quote, find_quotes
+
+# The span group that holds the headings of chapters, if an earlier step found any.
+HEADINGS = "power_headings"
 
 _COLUMNS: list[int | str] = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
 _NUMBERS: list[int | str] = ["IDX", "HEAD", "ENT_IOB", "SENT_START"]
@@ -31,11 +35,13 @@ class Word:
         sentence: Number of its sentence.
         paragraph: Number of its paragraph.
         quote: Number of its quotation, or -1.
+        section: Number of its chapter, from 1, or 0 before the first heading.
+        in_heading: Whether it is part of a chapter's heading, which is not prose.
     """
 
     __slots__ = (
-        "children", "dep", "ent", "ent_start", "head", "i", "left", "lemma", "lower", "paragraph", "pos", "quote",
-        "right", "sentence", "start", "tag", "text", "token",
+        "children", "dep", "ent", "ent_start", "head", "i", "in_heading", "left", "lemma", "lower", "paragraph", "pos",
+        "quote", "right", "section", "sentence", "start", "tag", "text", "token",
     )  # fmt: skip
 
     i: int
@@ -56,6 +62,8 @@ class Word:
     sentence: int
     paragraph: int
     quote: int
+    section: int
+    in_heading: bool
 
     @property
     def end(self) -> int:
@@ -101,6 +109,7 @@ def read_tree(doc: Doc) -> Tree:
         _require_annotation(doc)
     _part_pairs(words)
     _number_paragraphs(words, text)
+    _number_sections(words, doc)
     quotes = find_quotes(words, text)
     for number, quote in enumerate(quotes):
         for word in words[quote.first : quote.last + 1]:
@@ -187,3 +196,11 @@ def _number_paragraphs(words: list[Word], text: str) -> None:
     for word in words:
         paragraph += word.i in openers
         word.paragraph = paragraph
+
+
+def _number_sections(words: list[Word], doc: Doc) -> None:
+    headings = sorted((span.start, span.end) for span in doc.spans.get(HEADINGS, ()))
+    starts = [start for start, _ in headings]
+    for word in words:
+        word.section = bisect_right(starts, word.token)
+        word.in_heading = word.section > 0 and word.token < headings[word.section - 1][1]

@@ -12,7 +12,7 @@ from spacy_power.connotation.scores import PredicateScore, Use, frame_scores
 from spacy_power.frames.clauses import Clause, find_clauses
 from spacy_power.frames.phrases import extent
 from spacy_power.frames.tree import Tree, Word, read_tree
-from spacy_power.pipeline import extensions, records
+from spacy_power.pipeline.doc import extensions, records
 from spacy_power.pipeline.stored import StoredInOneFile
 
 

@@ -13,35 +13,35 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from spacy_power.entities.linking import Links, link, prepare
-from spacy_power.entities.mentions import Scene
-from spacy_power.entities.network import Problem, Scores
-from spacy_power.entities.resolver import WEIGHTS_FILE, Resolver
-from spacy_power.entities.supervision import Targets, find_targets, loss_and_gradient, stack
-from spacy_power.entities.tags import Tag
+from spacy_power.entities.dialogue.speech_tags import Tag
+from spacy_power.entities.linking.linker import Links, link, prepare
+from spacy_power.entities.mentions.finding import ParsedDocument
+from spacy_power.entities.ranker.network import NetworkInput, Scores
+from spacy_power.entities.ranker.resolver import WEIGHTS_FILE, Resolver
+from spacy_power.entities.ranker.supervision import Targets, find_targets, loss_and_gradient, stack
 from spacy_power.errors import PowerError
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
-from spacy_power.pipeline.span_clusters import cluster_keys, match_mentions, write_clusters
+from spacy_power.pipeline.doc.span_clusters import cluster_keys, match_mentions, write_clusters
 from spacy_power.pipeline.stored import StoredInOneFile
 
 if TYPE_CHECKING:
-    from spacy_power.entities.encoder import Encoder
+    from spacy_power.entities.ranker.encoder import Encoder
 
 # Set to true in a reference Doc's `user_data` if only some of its people are marked.
 PARTIAL = "power_coref_partial"
 
 
-class _Lesson(NamedTuple):
-    problem: Problem
+class _Sample(NamedTuple):
+    inputs: NetworkInput
     targets: Targets
 
 
-class _Lessons(WeakKeyDictionary[Doc, _Lesson]):
+class _Samples(WeakKeyDictionary[Doc, _Sample]):
     """Features cost far more than a training step, so they are kept between epochs, but not in a pickle."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Lessons, ()
+        return _Samples, ()
 
 
 class PowerCoref(TrainablePipe):
@@ -63,7 +63,7 @@ class PowerCoref(TrainablePipe):
     def __init__(
         self,
         nlp: Language,
-        model: Model[Problem, Scores],
+        model: Model[NetworkInput, Scores],
         name: str,
         *,
         weights: str | None,
@@ -75,7 +75,7 @@ class PowerCoref(TrainablePipe):
         self.scorer = None
         self._frozen_steps = 0
         self._partial_weight = 1.0
-        self._lessons = _Lessons()
+        self._samples = _Samples()
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -89,8 +89,8 @@ class PowerCoref(TrainablePipe):
         """Link each Doc's mentions, leaving the Doc alone."""
         if not self.resolver.model.has_param("traits"):
             raise PowerError(f"{self.name} is untrained. Train it with `spacy train`, or set weights to 'fast'.")
-        scenes = map(_prepare, docs)
-        return [link(scene, tags, self.resolver.judge(scene, tags)) for scene, tags in scenes]
+        documents = map(_prepare, docs)
+        return [link(document, tags, self.resolver.predict(document, tags)) for document, tags in documents]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Links]) -> None:
         """Write the clusters."""
@@ -118,8 +118,8 @@ class PowerCoref(TrainablePipe):
         self._frozen_steps, self._partial_weight = frozen_steps, partial_weight
         if self.cfg["weights"] is None:
             self.resolver.learn_vocabulary((_prepare(example.predicted) for example in get_examples()), min_documents)
-            self._lessons.clear()
-            self.model.initialize(X=self._lesson(next(iter(get_examples()))).problem)
+            self._samples.clear()
+            self.model.initialize(X=self._sample(next(iter(get_examples()))).inputs)
 
     def update(
         self,
@@ -133,17 +133,17 @@ class PowerCoref(TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         set_dropout_rate(self.resolver.model, drop)
-        lessons = [lesson for lesson in map(self._lesson, examples) if lesson.problem.pairs.mentions]
-        if not lessons:
+        samples = [sample for sample in map(self._sample, examples) if sample.inputs.pairs.mentions]
+        if not samples:
             return losses
         # A partner does not learn, and would outvote what the network does.
         self.resolver.partner = None
         self._frozen_steps -= 1
-        problems, backprop_encoder = [lesson.problem for lesson in lessons], None
+        batch, backprop_encoder = [sample.inputs for sample in samples], None
         if encoder := self._learning_encoder():
-            problems, backprop_encoder = encoder.begin_update(problems)
-        problem, targets = stack(problems, [lesson.targets for lesson in lessons])
-        scores, backprop = self.model.begin_update(problem)
+            batch, backprop_encoder = encoder.begin_update(batch)
+        inputs, targets = stack(batch, [sample.targets for sample in samples])
+        scores, backprop = self.model.begin_update(inputs)
         loss, gradient = loss_and_gradient(scores, targets)
         d_encoded = backprop(gradient)
         if backprop_encoder:
@@ -157,9 +157,9 @@ class PowerCoref(TrainablePipe):
         """Return the shares of anaphors whose best candidate is right, and of mentions whose kind is."""
         right = {"coref_link_acc": [], "coref_kind_acc": []}  # type: dict[str, list[bool]]
         encoder = self._learning_encoder()
-        for problem, targets in map(self._lesson, examples):
-            if problem.pairs.mentions:
-                scores = self.model.predict(encoder.read(problem) if encoder else problem)
+        for inputs, targets in map(self._sample, examples):
+            if inputs.pairs.mentions:
+                scores = self.model.predict(encoder.read(inputs) if encoder else inputs)
                 links = scores.links - 1e9 * ~targets.judged
                 for name, logits, truth, open_choice in (
                     ("coref_link_acc", links, targets.right, (targets.judged & ~targets.right).any(axis=1)),
@@ -169,22 +169,22 @@ class PowerCoref(TrainablePipe):
         return {name: sum(hits) / max(len(hits), 1) for name, hits in right.items()}
 
     def _learning_encoder(self) -> Encoder | None:
-        """Return the encoder if its deltas have begun to learn, so that the lessons' states are out of date."""
+        """Return the encoder if its deltas have begun to learn, so that the samples' states are out of date."""
         return self.resolver.encoder if self._frozen_steps < 0 else None
 
-    def _lesson(self, example: Example) -> _Lesson:
+    def _sample(self, example: Example) -> _Sample:
         reference = example.reference
-        if reference not in self._lessons:
-            scene, tags = _prepare(example.predicted)
-            problem = self.resolver.pose(scene, tags)
+        if reference not in self._samples:
+            document, tags = _prepare(example.predicted)
+            inputs = self.resolver.featurize(document, tags)
             groups = [reference.spans[key] for key in cluster_keys(reference, self.cfg["clusters_prefix"])]
             labels = [group[0].label_.lower() if group else "" for group in groups]
-            gold = list(zip(labels, match_mentions(scene, groups), strict=True))
+            gold = list(zip(labels, match_mentions(document, groups), strict=True))
             partial = reference.user_data.get(PARTIAL, False)
             weight = self._partial_weight if partial else 1.0
-            targets = find_targets(scene, problem.pairs, gold, partial=partial, weight=weight)
-            self._lessons[reference] = _Lesson(problem, targets)
-        return self._lessons[reference]
+            targets = find_targets(document, inputs.pairs, gold, partial=partial, weight=weight)
+            self._samples[reference] = _Sample(inputs, targets)
+        return self._samples[reference]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """Serialize the network, without the encoder."""
@@ -194,10 +194,10 @@ class PowerCoref(TrainablePipe):
         """Take the saved network in place of whatever `weights` names."""
         self.resolver = Resolver.from_bytes(data, self.cfg["encoder"])
         self.model = self.resolver.model
-        self._lessons.clear()
+        self._samples.clear()
         return self
 
 
-def _prepare(doc: Doc) -> tuple[Scene, list[Tag]]:
+def _prepare(doc: Doc) -> tuple[ParsedDocument, list[Tag]]:
     tree = read_tree(doc)
     return prepare(tree, find_clauses(tree))

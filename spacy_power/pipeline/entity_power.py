@@ -10,18 +10,18 @@ import srsly
 from spacy.tokens import Doc
 
 from spacy_power.connotation.scorer import Scorer
-from spacy_power.entities.clusters import Cluster
-from spacy_power.entities.kinds import Kind
-from spacy_power.entities.linking import Links, link, prepare
-from spacy_power.entities.mentions import Mention, Scene
-from spacy_power.entities.naming import Namer
-from spacy_power.entities.resolver import Resolver
+from spacy_power.entities.linking.clusters import Cluster
+from spacy_power.entities.linking.kinds import Kind
+from spacy_power.entities.linking.linker import Links, link, prepare
+from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.names.display import Namer
+from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.errors import PowerError
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
-from spacy_power.pipeline import extensions, records
 from spacy_power.pipeline.connotation import PowerConnotation
-from spacy_power.pipeline.span_clusters import cluster_keys, match_mentions
+from spacy_power.pipeline.doc import extensions, records
+from spacy_power.pipeline.doc.span_clusters import cluster_keys, match_mentions
 from spacy_power.pipeline.stored import StoredInOneFile
 
 
@@ -68,13 +68,13 @@ class EntityPower(StoredInOneFile):
         """Find and store a Doc's entities."""
         tree = read_tree(doc)
         clauses = find_clauses(tree) if records.has(doc, records.FRAME) else self.connotation.annotate(doc, tree)
-        scene, tags = prepare(tree, clauses, self.people_words)
-        given = match_mentions(scene, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
-        judgement = self.resolver.judge(scene, tags)
-        self._store(doc, scene, link(scene, tags, judgement, given, pronouns=self.coref != "none"))
+        document, tags = prepare(tree, clauses, self.people_words)
+        given = match_mentions(document, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
+        probabilities = self.resolver.predict(document, tags)
+        self._store(doc, document, link(document, tags, probabilities, given, pronouns=self.coref != "none"))
         return doc
 
-    def _store(self, doc: Doc, scene: Scene, links: Links) -> None:
+    def _store(self, doc: Doc, document: ParsedDocument, links: Links) -> None:
         # "Helen and Thomas" is an entity only through the "they" that stands for it.
         kept: dict[Cluster, list[Mention]] = {
             cluster: mentions
@@ -82,7 +82,7 @@ class EntityPower(StoredInOneFile):
             if kind in self.kinds and (mentions := [mention for mention in cluster.mentions if not mention.members])
         }
         anchors = {cluster: min(mention.head.start for mention in mentions) for cluster, mentions in kept.items()}
-        namer = Namer(scene, links)
+        namer = Namer(document, links)
         records.clear(doc, records.MENTION, records.SPEAKER)
         for cluster, mentions in kept.items():
             label = namer.label(cluster)._asdict()
@@ -102,7 +102,7 @@ class EntityPower(StoredInOneFile):
         speakers = {
             n: anchors.get(links.clusters[turn.speaker]) for turn in links.turns if turn.speaker for n in turn.quotes
         }
-        for verb in scene.clause_of:
+        for verb in document.clause_of:
             if (anchor := speakers.get(verb.quote)) is not None:
                 records.write(doc, records.SPEAKER, verb.start, verb.end, {"anchor": anchor - verb.start})
         extensions.forget()

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
 
-import spacy_power.pipeline.extensions  # noqa: F401
+import spacy_power.pipeline.doc.extensions  # noqa: F401
 from spacy_power.pipeline.loading import require_english
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def build_resolver(
     width: int = 64, encoder: str | None = None, revision: str | None = None, layers: int | None = None
 ) -> Model:
     """Build the resolver's network; see `build_network`."""
-    from spacy_power.entities.network import build_network
+    from spacy_power.entities.ranker.network import build_network
 
     return build_network(width, encoder, revision, layers)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_power.entities.names import Name, parse_name
+from spacy_power.entities.names.parsing import Name, parse_name
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import typer
 
-from spacy_power.entities.resolver import BUNDLED_RESOLVERS, Resolver
+from spacy_power.entities.ranker.resolver import BUNDLED_RESOLVERS, Resolver
 from spacy_power.entities.tables import BUNDLED
 
 

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from spacy.tokens import Doc, Token
 
-from spacy_power.entities.linking import prepare
+from spacy_power.entities.linking.linker import prepare
 from spacy_power.entities.tables import given_names
 from spacy_power.entities.words import GENDER_PAIRS, NICKNAMES
 from spacy_power.frames.clauses import find_clauses

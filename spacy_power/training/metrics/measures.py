@@ -10,8 +10,8 @@ from spacy.language import Language
 
 from spacy_power.assets import fetch
 from spacy_power.connotation.scores import UNSCORED
+from spacy_power.corpus.cleaning import clean
 from spacy_power.pipeline.loading import load_parser
-from spacy_power.study.corpus.cleaning import clean
 from spacy_power.training.coref.gold import read_litbank
 from spacy_power.training.metrics.attribution import attribution
 from spacy_power.training.metrics.cases import cases_held

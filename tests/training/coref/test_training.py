@@ -10,8 +10,8 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 from thinc.api import Adam, fix_random_seed
 
-from spacy_power.entities.resolver import Resolver
-from spacy_power.entities.supervision import loss_and_gradient
+from spacy_power.entities.ranker.resolver import Resolver
+from spacy_power.entities.ranker.supervision import loss_and_gradient
 from spacy_power.pipeline.coref import PARTIAL, _prepare
 from spacy_power.pipeline.coref_corpus import CorefCorpus
 from spacy_power.training.coref.convert import annotate
@@ -61,11 +61,13 @@ def test_a_partner_has_half_the_vote_until_the_network_is_trained(corpus):
     examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)
     coref = nlp.add_pipe("power_coref", config={"weights": None})
     coref.initialize(lambda: examples)
-    scene, tags = _prepare(examples[0].predicted)
+    document, tags = _prepare(examples[0].predicted)
     untrained, fast = Resolver.from_bytes(coref.to_bytes()), Resolver.load("fast")
     coref.resolver.partner = fast
-    both = Resolver.from_bytes(coref.to_bytes()).judge(scene, tags)
-    assert both.links == pytest.approx((untrained.judge(scene, tags).links + fast.judge(scene, tags).links) / 2)
+    both = Resolver.from_bytes(coref.to_bytes()).predict(document, tags)
+    assert both.links == pytest.approx(
+        (untrained.predict(document, tags).links + fast.predict(document, tags).links) / 2
+    )
     coref.update(examples, sgd=Adam())
     assert Resolver.from_bytes(coref.to_bytes()).partner is None
 
@@ -76,16 +78,16 @@ def test_a_pronoun_in_a_partly_marked_text_counts_by_its_weight(corpus):
     examples[0].reference.user_data[PARTIAL] = True
     coref = nlp.add_pipe("power_coref")
     coref.initialize(lambda: examples, partial_weight=4)
-    assert [set(coref._lesson(example).targets.weights) for example in examples] == [{4}, {1}]
+    assert [set(coref._sample(example).targets.weights) for example in examples] == [{4}, {1}]
 
 
 def test_the_gradient_matches_finite_differences(corpus):
     nlp = spacy.blank("en")
     coref = nlp.add_pipe("power_coref")
-    problem, targets = coref._lesson(CorefCorpus(corpus, "en_core_web_sm")(nlp)[0])
+    inputs, targets = coref._sample(CorefCorpus(corpus, "en_core_web_sm")(nlp)[0])
     targets = targets._replace(weights=3 * targets.weights)
     model = Resolver.load("fast").model
-    scores, backprop = model.begin_update(problem)
+    scores, backprop = model.begin_update(inputs)
     backprop(loss_and_gradient(scores, targets)[1])
     for name in ("traits", "values"):
         gradient, weights = model.get_grad(name), model.get_param(name)
@@ -93,7 +95,7 @@ def test_the_gradient_matches_finite_differences(corpus):
         losses = []
         for step in (1e-3, -2e-3):
             weights[steepest] += step
-            losses.append(loss_and_gradient(model.predict(problem), targets)[0])
+            losses.append(loss_and_gradient(model.predict(inputs), targets)[0])
         weights[steepest] += 1e-3
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(gradient[steepest], rel=0.05)
 

@@ -1,0 +1,44 @@
+"""`python -m scripts.benchmark speed|models`: print Markdown tables. Run it on an idle machine."""
+
+import os
+import platform
+import sys
+from argparse import ArgumentParser
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scripts.benchmark import models, speed
+from scripts.benchmark.corpora import write_corpora
+from spacy_power.errors import PowerError
+
+
+def main() -> None:
+    """Run one step of the benchmark."""
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["speed", "models"])
+    parser.add_argument("--data", default="", help="a local folder of the public data")
+    parser.add_argument("--share", type=float, default=1.0, help="use only this share of each corpus")
+    args = parser.parse_args()
+    if not 0 < args.share <= 1:
+        parser.error("--share must be above 0 and at most 1")
+    # Every measured process inherits these.
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        try:
+            corpora = write_corpora(args.data, folder, args.share)
+        except PowerError as error:
+            sys.exit(str(error))
+        is_speed = args.step == "speed"
+        tables = speed.report(corpora, folder) if is_speed else models.report(corpora, folder, args.data, args.share)
+        for table in tables:
+            print(table, end="\n\n", flush=True)
+    print(
+        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, one thread a process; "
+        f"Python {platform.python_version()}, spaCy {version('spacy')}."
+    )
+
+
+if __name__ == "__main__":
+    main()

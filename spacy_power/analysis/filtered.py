@@ -1,0 +1,139 @@
+"""A study's events as its settings leave them: rescored, grouped and filtered. Every table starts here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.analysis import filters
+from spacy_power.analysis.columns import OF_LOCAL_ENTITIES, VOCABULARY, column_names
+from spacy_power.analysis.groups.matching import find_members
+from spacy_power.analysis.linked import LinkedStudy
+from spacy_power.analysis.settings import StudySettings
+from spacy_power.errors import PowerError, require
+
+SEPARATOR = "; "
+
+
+class FilteredStudy:
+    """A linked study under its groups, filters and rescoring.
+
+    Attributes:
+        unfiltered: The rescored events.
+        events: Those that pass the filters.
+        kept: For each document, whether it passes the conditions that are about documents alone.
+        whole_documents: Whether there are no other conditions.
+        members: The `local_entity`s of each group, which is a `subject` by its position.
+    """
+
+    def __init__(self, linked: LinkedStudy, settings: StudySettings, like: FilteredStudy | None = None) -> None:
+        """Apply settings, reusing what they share with those of `like`."""
+        self.linked, self.settings = linked, settings
+        self.dimensions = tuple(dict.fromkeys([*linked.stored.dimensions, *settings.rescoring.dimensions]))
+        self.members: pd.DataFrame = (
+            like.members if like and like.settings.groups == settings.groups else find_members(linked, settings.groups)
+        )
+        self.unfiltered: pd.DataFrame = (
+            like.unfiltered
+            if like and like.settings.rescoring is settings.rescoring
+            else settings.rescoring.apply(linked)
+        )
+        self.events = self.unfiltered
+        self.kept = np.ones(len(linked.documents), bool)
+        self.whole_documents = True
+        passes = np.ones(len(self.events), bool)
+        for text in settings.filters:
+            filters.check(text, linked.stored.metadata, self.dimensions)
+            for condition in filters.parse(text):
+                for name, value in filters.sought(condition):
+                    self._check_value(name, value)
+                if filters.columns_in(condition) <= set(linked.documents):
+                    self.kept &= filters.holds(condition, linked.documents.__getitem__).to_numpy()
+                else:
+                    self.whole_documents = False
+                    passes &= filters.holds(condition, self._lookup).to_numpy()
+        if settings.filters:
+            self.events = self.events[passes & self.kept[self.events["doc"]]]
+
+    def _check_value(self, name: str, value: str) -> None:
+        """Refuse a value that would silently match nothing, although the user's metadata has what was meant."""
+        documents, stored = self.linked.documents, self.linked.stored
+        own = stored.manifest["renamed"].get(name)
+        if own and value not in VOCABULARY.get(name, ()) and documents[own].isin([value]).any():
+            raise PowerError(f"In a filter, {name} is a column of the results. Yours is called {own}.")
+        if stored.metadata.get(name) == "text":
+            known = documents[name].dropna().unique().tolist()
+            if alike := [each for each in known if each.casefold().strip() == value.casefold().strip()]:
+                require(value, alike, name)
+
+    def dimension(self, name: str) -> str:
+        """Return the name if events are scored on it, or raise."""
+        return require(name, self.dimensions, "dimension")
+
+    def column(self, name: str) -> pd.Series:
+        """Return any column that a filter can name, for each event."""
+        linked, events = self.linked, self.events
+        require(name, column_names(linked.stored.metadata, self.dimensions), "column")
+        for table, columns, key in [
+            (linked.documents, list(linked.documents), "doc"),
+            (linked.entities, ["entity", "kind"], "entity_id"),
+            (linked.local_entities, OF_LOCAL_ENTITIES, "local_entity"),
+        ]:
+            if name in columns:
+                return table[name].take(events[key].to_numpy()).set_axis(events.index)
+        if name in events and not name.startswith("confidence_"):
+            return events[name]
+        return pd.concat([part[name] for part in self.detailed(events, [name])])
+
+    def _lookup(self, name: str) -> pd.Series | pd.DataFrame:
+        return self.in_groups(self.events) if name == "group" else self.column(name)
+
+    def in_groups(self, events: pd.DataFrame) -> pd.DataFrame:
+        """Tell for each event and group whether the event's entity belongs."""
+        columns = {
+            group.name: inside[events["local_entity"]] | inside[events["via"]]
+            for group, inside in zip(self.settings.groups, self._membership, strict=True)
+        }
+        return pd.DataFrame(columns, index=events.index)
+
+    @cached_property
+    def _membership(self) -> np.ndarray:
+        inside = np.zeros((len(self.settings.groups), len(self.linked.local_entities)), bool)
+        inside[self.members["subject"], self.members["local_entity"]] = True
+        return inside
+
+    def detailed(self, events: pd.DataFrame, columns: list[str]) -> Iterator[pd.DataFrame]:
+        """Yield events in stored order, a part at a time, with the columns that are kept on disk."""
+        stored = self.linked.stored
+        absent = {f"confidence_{name}" for name in self.dimensions if name not in stored.dimensions}
+        events = events.sort_values("row", kind="stable")
+        for part in stored.parts("events", ["frame_id", *(name for name in columns if name not in absent)]):
+            start, stop = np.searchsorted(events["row"], [part.index.start, part.index.stop])
+            chunk = events.iloc[start:stop]
+            found = part.take(chunk["row"].to_numpy() - part.index.start).set_axis(chunk.index).reindex(columns=columns)
+            for name in columns:
+                if name in ("speaker", "counterparts"):
+                    found[name] = self._names(chunk["doc"], found[name])
+                elif name.startswith("confidence_") and name in chunk:
+                    score = chunk[name.removeprefix("confidence_")]
+                    found[name] = chunk[name].fillna(found[name]).where(score.notna())
+            yield chunk.drop(columns=columns, errors="ignore").join(found)
+
+    def _names(self, docs: pd.Series, local_ids: pd.Series) -> pd.Series:
+        """Turn one or several numbers of local entities into their entities' names."""
+        linked = self.linked
+        each = local_ids.reset_index(drop=True).astype(object).explode().dropna()
+        local_entities = linked.local_entity_of(docs.to_numpy()[each.index], each.to_numpy())
+        named = pd.DataFrame({"at": each.index, "local_entity": local_entities}).merge(
+            linked.members, how="left", on="local_entity"
+        )
+        names: dict[int, list[str]] = {}
+        for at, name in zip(
+            named["at"], linked.name_of(named["member"].fillna(named["local_entity"]).to_numpy(int)), strict=True
+        ):
+            names.setdefault(at, []).append(name)
+        joined = [SEPARATOR.join(names[at]) if at in names else None for at in range(len(docs))]
+        return pd.Series(joined, index=docs.index, dtype="string")

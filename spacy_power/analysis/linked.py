@@ -1,0 +1,98 @@
+"""A stored study's numbers in memory, with every event credited to an entity. Texts and sentences stay on disk."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.analysis.identity import identify
+from spacy_power.store.schema import TableName
+from spacy_power.store.stored import StoredStudy
+
+PASSAGE_TOKENS = 500
+
+_LOCAL_ENTITY = ["local_name", "kind", "pronouns", "named_by", "narrator"]
+_MENTION = ["wording", "head", "form", "start_char"]
+_EVENT = ["frame_id", "role", "predicate", "token", "start_char", "negated", "reflexive", "has_theme", "source"]
+
+
+class LinkedStudy:
+    """What does not depend on a study's groups, filters or rescoring. Rows point at each other by position.
+
+    Attributes:
+        documents: Each `doc`, with its id, size and metadata.
+        local_entities: The entities of single documents, with their `entity_id`. A `joint` one stands for its members.
+        members: The `member` local_entities of each joint `local_entity`.
+        entities: Each `entity_id`, with its name and kind.
+        mentions: Each stored mention, with its `local_entity`.
+        events: Each stored `row`, once for each `local_entity` that it credits; the text mentions `via`.
+    """
+
+    def __init__(self, stored: StoredStudy) -> None:
+        self.stored = stored
+        self.documents = stored.table("documents", ["doc_id", "n_tokens", "n_sentences", *stored.metadata])
+        self._doc_ids = pd.Index(self.documents["doc_id"])
+
+        self.local_entities = self._read("mentions", [*_LOCAL_ENTITY, "members"], distinct=True).sort_values(
+            "key", ignore_index=True
+        )
+        self.members = self._members(self.local_entities.pop("members"))
+        self.local_entities["joint"] = self.local_entities.index.isin(self.members["local_entity"])
+        self.local_entities["narrator"] = self.local_entities["narrator"].eq(True)
+
+        self.mentions = self._read("mentions", _MENTION)
+        self.mentions["local_entity"] = self._find(self.mentions.pop("key"))
+        self.local_entities["n_mentions"] = np.bincount(
+            self.mentions["local_entity"], minlength=len(self.local_entities)
+        )
+        names = self.mentions.loc[self.mentions["form"] == "NAME", ["local_entity", "wording"]]
+        self.local_entities["entity_id"], self.entities = identify(self.local_entities, names, self.documents["doc_id"])
+        self.events = self._credit(self._read("events", [*_EVENT, "counterpart_kind", *stored.dimensions]))
+
+    def local_entity_of(self, docs: np.ndarray, local_ids: np.ndarray) -> np.ndarray:
+        """Look local entities up by their number in their document."""
+        return self._find(_key(docs, local_ids))
+
+    def name_of(self, local_entities: np.ndarray) -> np.ndarray:
+        """Return the names of the local entities' entities."""
+        return (
+            self.entities["entity"]
+            .take(self.local_entities["entity_id"].to_numpy()[local_entities])
+            .to_numpy(dtype=object)
+        )
+
+    def _find(self, keys: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.local_entities["key"], keys)
+
+    def _read(self, table: TableName, columns: Sequence[str], distinct: bool = False) -> pd.DataFrame:
+        parts = []
+        for part in self.stored.parts(table, ["doc_id", "local_id", *columns]):
+            part["doc"] = self._doc_ids.get_indexer(part.pop("doc_id"))
+            part["key"] = _key(part["doc"], part.pop("local_id"))
+            parts.append(part.drop_duplicates("key") if distinct else part)
+        return pd.concat([part for part in parts if len(part)] or parts[:1])
+
+    def _members(self, lists: pd.Series) -> pd.DataFrame:
+        local_ids = lists.explode().dropna()
+        local_entities = local_ids.index.to_numpy(dtype=int)
+        members = self.local_entity_of(self.local_entities["doc"].to_numpy()[local_entities], local_ids.to_numpy())
+        return pd.DataFrame({"local_entity": local_entities, "member": members})
+
+    def _credit(self, events: pd.DataFrame) -> pd.DataFrame:
+        events["via"] = self._find(events.pop("key"))
+        forms = self.mentions[["local_entity", "start_char", "form"]].drop_duplicates(["local_entity", "start_char"])
+        events = events.rename_axis("row").reset_index()
+        events = events.merge(forms.rename(columns={"local_entity": "via"}), how="left", on=["via", "start_char"])
+        events = events.merge(self.members.rename(columns={"local_entity": "via"}), how="left", on="via")
+        events["local_entity"] = events.pop("member").fillna(events["via"]).astype(int)
+        events = events.drop_duplicates(["local_entity", "frame_id", "role"], ignore_index=True)
+        events["entity_id"] = self.local_entities["entity_id"].to_numpy()[events["local_entity"]]
+        events["passage"] = _key(events["doc"], events["token"] // PASSAGE_TOKENS)
+        events["position"] = events.pop("token") / self.documents["n_tokens"].to_numpy()[events["doc"]]
+        return events.drop(columns="start_char")
+
+
+def _key(docs: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    return np.asarray(docs, dtype=np.int64) << 32 | np.asarray(numbers, dtype=np.int64)

@@ -1,0 +1,183 @@
+"""Score stored events anew, without parsing again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.analysis import scorer_settings
+from spacy_power.analysis.linked import LinkedStudy
+from spacy_power.analysis.references import cite_lexicon
+from spacy_power.connotation.scorer import Scorer
+from spacy_power.connotation.scores import PredicateScore, RoleScores, frame_scores
+from spacy_power.connotation.spelling import lemma, tidy
+from spacy_power.errors import PowerError, require
+from spacy_power.store.schema import score_columns
+
+Location = str | PathLike[str]
+Corrections = Location | Mapping[str, Any]
+
+_LABELS = {"agent": 1.0, "theme": -1.0, "equal": 0.0, "pos": 1.0, "neg": -1.0}
+_USE = ["predicate", "role", "has_theme", "reflexive", "negated"]
+
+
+@dataclass(frozen=True)
+class Rescoring:
+    """The scores that replace the stored ones. They are saved with the study, so no lexicon is needed to load it.
+
+    Attributes:
+        entries: Scores by predicate, which win on the dimensions that they have.
+        alone: Whether all else is unscored.
+        targets: If targets are scored as themes, the scores of their predicates.
+        dimensions: Those of the lexica applied.
+        steps: What was done, in words.
+    """
+
+    entries: Mapping[str, PredicateScore] = field(default_factory=dict)
+    alone: bool = False
+    targets: Mapping[str, PredicateScore] | None = None
+    dimensions: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+
+    def with_lexicon(self, linked: LinkedStudy, lexicon: Location | list[Location], predict: bool) -> Rescoring:
+        """Let a lexicon's entries win, or stand alone."""
+        scorer = Scorer(lexicon=lexicon, predict=False)
+        score_columns(scorer.dimensions)
+        if clashes := set(scorer.dimensions) & set(linked.documents):
+            raise PowerError(f"The lexicon's dimension {min(clashes)!r} is also a metadata column. Rename it.")
+        found = scorer.score_predicates(linked.events["predicate"].unique())
+        names = " and ".join(map(cite_lexicon, scorer.describe()["lexica"]))
+        start = self if predict else replace(self, entries={}, alone=True)
+        start = replace(start, dimensions=tuple(dict.fromkeys([*self.dimensions, *scorer.dimensions])))
+        return start._with(
+            found, f"Verbs were rescored with {names}{'' if predict else ', and other verbs left unscored'}."
+        )
+
+    def with_corrections(self, linked: LinkedStudy, corrections: Corrections) -> Rescoring:
+        """Let the user's own labels win."""
+        predicates = dict.fromkeys(linked.events["predicate"].unique())
+        if isinstance(corrections, Mapping):
+            dimensions = [*linked.stored.dimensions, *self.dimensions]
+            found = [_correction(verb, labels, predicates, dimensions) for verb, labels in corrections.items()]
+            start = self
+        else:
+            from_file = Rescoring().with_lexicon(linked, corrections, predict=True)
+            found = [replace(entry, source="corrected") for entry in from_file.entries.values()]  # type: ignore[arg-type]
+            start = replace(self, dimensions=tuple(dict.fromkeys([*self.dimensions, *from_file.dimensions])))
+        verbs = ", ".join(sorted(entry.predicate for entry in found))
+        return start._with(found, f"The scores of these verbs were corrected: {verbs}.")
+
+    def with_targets(self, linked: LinkedStudy) -> Rescoring:
+        """Score targets as if they were themes."""
+        predicates = linked.events.loc[linked.events["role"] == "target", "predicate"].unique()
+        scorer = scorer_settings.scorer(linked.stored.manifest)
+        found = scorer.score_predicates(predicates) if scorer else _as_used(linked, predicates)
+        step = (
+            f"Targets were scored as themes{'' if scorer else ', for verbs that had a score elsewhere in the corpus'}."
+        )
+        return replace(self, targets={each.predicate: each for each in found if each.scores}, steps=(*self.steps, step))
+
+    def _with(self, found: Iterable[PredicateScore], step: str) -> Rescoring:
+        entries = dict(self.entries)
+        for new in filter(lambda score: score.scores, found):
+            old = entries.get(new.predicate, new)
+            entries[new.predicate] = replace(
+                new, scores={**old.scores, **new.scores}, confidence={**old.confidence, **new.confidence}
+            )
+        return replace(self, entries=entries, steps=(*self.steps, step))
+
+    def apply(self, linked: LinkedStudy) -> pd.DataFrame:
+        """Return the events with their new scores and sources, and the confidence of each score that was set."""
+        if not self.steps:
+            return linked.events
+        events = linked.events.copy()
+        for dimension in dict.fromkeys([*linked.stored.dimensions, *self.dimensions]):
+            if self.alone or dimension not in events:
+                events[dimension] = np.nan
+            events[f"confidence_{dimension}"] = np.nan
+        if self.alone:
+            events["source"] = events["source"].where(np.zeros(len(events), bool))
+        rules = scorer_settings.frame_rules(linked.stored.manifest)
+        is_target = events["role"] == "target"
+        if self.targets is None:
+            _score(events, ~is_target, self.entries, rules)
+            return events
+        gained = is_target | (
+            ~events["has_theme"] & is_target.groupby([events["doc"], events["frame_id"]]).transform("any")
+        )
+        events.loc[gained, "has_theme"] = True
+        events.loc[is_target, "reflexive"] = False
+        _score(events, gained, {} if self.alone else self.targets, rules)
+        _score(events, pd.Series(True, events.index), self.entries, rules)
+        return events
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return JSON-ready data."""
+        tables = {"entries": self.entries, "targets": self.targets}
+        return {
+            **vars(self),
+            **{key: table and {k: vars(v) for k, v in table.items()} for key, table in tables.items()},
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Rescoring:
+        """Read what `to_dict` wrote."""
+
+        def restore(entry: Mapping[str, Any]) -> PredicateScore:
+            return PredicateScore(**{**entry, "scores": {k: RoleScores(*v) for k, v in entry["scores"].items()}})
+
+        entries, targets = (
+            data[key] and {k: restore(v) for k, v in data[key].items()} for key in ("entries", "targets")
+        )
+        return cls(entries, data["alone"], targets, tuple(data["dimensions"]), tuple(data["steps"]))
+
+
+def _as_used(linked: LinkedStudy, predicates: Iterable[str]) -> Iterator[PredicateScore]:
+    """Read predicates' scores off the stored events."""
+    events = linked.events[linked.events["predicate"].isin(predicates)].dropna(subset="source")
+    for predicate, uses in events.groupby("predicate"):
+        scores = {}
+        for dimension in linked.stored.dimensions:
+            known = uses.groupby("role")[dimension].mean().dropna().to_dict()
+            agent, theme = known.get("agent"), known.get("theme")
+            if known and dimension == "power":
+                agent, theme = (agent, 0.0 - agent) if theme is None else (0.0 - theme, theme)
+            if known:
+                scores[dimension] = RoleScores(agent, theme)
+        yield PredicateScore(predicate, scores, source=uses["source"].iloc[0])
+
+
+def _score(events: pd.DataFrame, rows: pd.Series, entries: Mapping[str, PredicateScore], rules: Mapping) -> None:
+    """Set the scores of some rows in place, once for each kind of use."""
+    uses = events.loc[rows & events["predicate"].isin(list(entries)), _USE]
+    kind_of = uses.groupby(_USE, sort=False).ngroup().to_numpy()
+    changes = []
+    for predicate, role, has_theme, reflexive, negated in uses.drop_duplicates().itertuples(index=False):
+        entry = entries[predicate]
+        scores = frame_scores(entry, has_theme=has_theme, reflexive=reflexive, negated=negated, **rules)
+        change: dict[str, Any] = {"source": entry.source} if scores else {}
+        for dimension, pair in scores.items():
+            change[dimension] = pair.agent if role == "agent" else pair.theme
+            change[f"confidence_{dimension}"] = entry.confidence.get(dimension)
+        changes.append(change)
+    for column in {name for change in changes for name in change}.intersection(events):
+        changed = np.array([column in change for change in changes])[kind_of]
+        values = np.array([change.get(column) for change in changes], dtype=object if column == "source" else float)
+        events.loc[uses.index[changed], column] = values[kind_of[changed]]
+
+
+def _correction(verb: str, labels: Any, predicates: Mapping[str, None], dimensions: list[str]) -> PredicateScore:
+    predicate = tidy(verb) if tidy(verb) in predicates else require(lemma(verb), predicates, "verb in this study like")
+    scores = {}
+    for dimension, label in (labels if isinstance(labels, Mapping) else {"power": labels}).items():
+        value = _LABELS.get(label.lower(), label) if isinstance(label, str) else label
+        if value is not None and not (isinstance(value, int | float) and abs(value) <= 1):
+            raise PowerError(f"Cannot give {verb!r} the score {label!r}. Use {', '.join(_LABELS)}, None or -1 to 1.")
+        theme = 0.0 - value if dimension == "power" and value is not None else None
+        scores[require(dimension, dimensions, "dimension")] = RoleScores(value, theme)
+    return PredicateScore(predicate, scores, dict.fromkeys(scores, 1.0), "corrected")  # type: ignore[arg-type]

@@ -1,0 +1,51 @@
+"""The events behind a table, each with its subject and its cell."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import pandas as pd
+
+from spacy_power.analysis.breakdown import Breakdown, By, split
+from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.stats.method import Method
+from spacy_power.analysis.subjects import Of, choose
+
+KEYS = ["subject", "cell"]
+
+
+class Selection:
+    """Subjects, broken down, under a method.
+
+    Attributes:
+        everyone: The events of all entities, with their `cell`.
+        events: Those of the subjects, once for each `subject`.
+    """
+
+    def __init__(
+        self, filtered: FilteredStudy, of: Of = None, by: By | Breakdown = None, method: Method | None = None
+    ) -> None:
+        self.filtered = filtered
+        self.method = method or Method()
+        self.subjects = choose(filtered, of)
+        self.breakdown = by if isinstance(by, Breakdown) else split(filtered, by)
+        self.everyone = filtered.events.assign(cell=self.breakdown.of_event)
+        self.events = self.subjects.credit(self.everyone)
+        if self.method.min_mentions_per_document:
+            self.events = self.events.merge(self.presence[["subject", "doc"]], on=["subject", "doc"])
+
+    @cached_property
+    def presence(self) -> pd.DataFrame:
+        """The `n_mentions` of each `subject` in each `doc` that counts for it."""
+        local_entities = self.filtered.linked.local_entities[["doc", "n_mentions"]]
+        found = self.subjects.members.join(local_entities, on="local_entity")
+        found = found[self.filtered.kept[found["doc"]]].groupby(["subject", "doc"], as_index=False)["n_mentions"].sum()
+        return found[found["n_mentions"] >= self.method.min_mentions_per_document]
+
+    def scored(self, dimension: str) -> pd.DataFrame:
+        """Return the events that have a score on a dimension."""
+        return self.events[self.events[self.filtered.dimension(dimension)].notna()]
+
+    def spell_out(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Replace a table's subjects and cells by their names and values."""
+        return self.breakdown.spell_out(self.subjects.name(table)).reset_index(drop=True)

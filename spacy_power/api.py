@@ -1,0 +1,84 @@
+"""`spacy_power.analyze`: from a corpus to a Study.
+
+spaCy and pandas are imported only once the input has been checked, so that bad input is refused at once.
+"""
+
+from __future__ import annotations
+
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy_power.corpus.document import MAX_CHARS, DateOrder, ReadOptions, some
+from spacy_power.run.opening import open_job
+from spacy_power.run.options import Progress, RunOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from spacy.language import Language
+
+    from spacy_power.study import Study
+
+
+def analyze(
+    source: Any,
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    groups: Any = None,
+    nlp: Language | str | Path | None = None,
+    output: str | Path | None = None,
+    workers: int = 1,
+    scheduler: str | None = None,
+    metadata: str | Path | pd.DataFrame | None = None,
+    encoding: str | None = None,
+    dates: DateOrder | None = None,
+    max_chars: int = MAX_CHARS,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Study:
+    """Find the people in a corpus, and the power and agency that it gives them.
+
+    Args:
+        source: A file or folder, a list of `Path`s, a DataFrame, an iterable of texts or Docs, or a mapping from
+            ids to either.
+        text_column: A table's column of texts. Found without help where it is obvious.
+        id_column: A table's column of unique ids. By default "doc_id" or "id", else the rows' numbers.
+        groups: A groups file, or a mapping of the same form.
+        nlp: A pipeline or its name; by default en_core_web_sm. It is copied, and our components are added to the
+            copy if it lacks them.
+        output: A folder to stream the study to. A run that stopped goes on from where it was.
+        workers: How many processes to use.
+        scheduler: The address of a Dask scheduler, whose workers do the work instead.
+        metadata: A table with a row for each document, found by its file name or id.
+        encoding: The encoding of the input files; by default UTF-8.
+        dates: Whether 01/02/2024 is "day-first" or "month-first", for columns that do not show it.
+        max_chars: The length of the longest document to accept.
+        overwrite: Whether to replace a study that is in `output`.
+        progress: Called with the characters analysed so far and their total.
+
+    Returns:
+        The study. One warning lists any input that was left out or in doubt, and any document that failed.
+
+    Raises:
+        PowerError: If the input, the settings or the output folder cannot be used.
+    """
+    from spacy_power.analysis.groups import read_groups
+
+    reading = ReadOptions(text_column, id_column, metadata, encoding, dates, max_chars)
+    running = RunOptions(None if output is None else Path(output).expanduser(), workers, scheduler, overwrite)
+    if groups is not None:
+        read_groups(groups)
+    with open_job(source, reading, running, nlp) as job:
+        from spacy_power.study import Study
+
+        study = Study(job.run(progress), groups=groups)
+        if running.output:
+            study.save(running.output)
+    notes = list(job.manifest["notes"])
+    if job.failed:
+        failed = some([failure["doc_id"] for failure in job.failed])
+        notes.append(f"Left out for failing: {failed}. The first reason was {job.failed[0]['reason']}")
+    if notes:
+        warnings.warn(" ".join(notes), stacklevel=2)
+    return study

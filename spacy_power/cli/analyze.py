@@ -1,0 +1,76 @@
+"""The command `analyze`."""
+
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from spacy_power.cli import console
+from spacy_power.cli.options import By, Coref, Dates, Groups, Lexicon, Where, option
+from spacy_power.cli.outputs import export
+from spacy_power.cli.studies import narrow
+from spacy_power.corpus.document import MAX_CHARS, ReadOptions
+
+if TYPE_CHECKING:
+    pass
+
+SOME_FAILED = 3
+_FAILURES_SHOWN = 20
+
+
+def analyze(
+    inputs: Annotated[
+        list[Path],
+        Argument(metavar="INPUT...", help="Text files, folders, CSV, TSV, Excel, JSON Lines, Parquet or DocBin."),
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or that of a run to finish.")],
+    groups: Groups = None,
+    by: By = None,
+    where: Where = None,
+    text_column: Annotated[str | None, option("Input", "The column of texts, if not obvious.", "C")] = None,
+    id_column: Annotated[str | None, option("Input", "The column of unique ids.", "C")] = None,
+    metadata: Annotated[Path | None, option("Input", "A table with a row for each file or id.", "FILE")] = None,
+    encoding: Annotated[str | None, option("Input", "The files' encoding, if not UTF-8.", "NAME")] = None,
+    dates: Annotated[Dates | None, option("Input", "How to read 01/02/2024.")] = None,
+    max_chars: Annotated[int, option("Input", "Refuse longer documents.", "N")] = MAX_CHARS,
+    model: Annotated[str, option("Pipeline", "A spaCy pipeline's name or folder.", "NAME")] = "en_core_web_sm",
+    lexicon: Lexicon = None,
+    coref: Annotated[Coref | None, option("Pipeline", "How to resolve pronouns; fast by default.")] = None,
+    config: Annotated[Path | None, option("Pipeline", "A .cfg file of component settings.", "FILE")] = None,
+    workers: Annotated[int, option("Running", "How many processes to use.", "N")] = 1,
+    scheduler: Annotated[str | None, option("Running", "Run on this Dask scheduler's workers.", "ADDRESS")] = None,
+    gpu: Annotated[bool, option("Running", "Parse on the GPU.", None, "--gpu")] = False,
+    overwrite: Annotated[bool, option("Running", "Replace the study in DIR.", None, "--overwrite")] = False,
+) -> None:
+    """Analyse texts, and write events.csv, entities.csv and report.html."""
+    from spacy_power.run.opening import open_job
+    from spacy_power.run.options import RunOptions, read_settings
+
+    output = output.expanduser()
+    reading = ReadOptions(text_column, id_column, metadata, encoding, dates and dates.value, max_chars)
+    running = RunOptions(output, workers, scheduler, overwrite, gpu)
+    settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
+    console.tell("Reading the input and loading the pipeline")
+    with open_job(inputs, reading, running, model, settings) as job:
+        from spacy_power.study import Study
+
+        for note in job.manifest["notes"]:
+            console.note(note)
+        if groups or where or by:  # Mistakes in the question show now, not after hours of parsing.
+            narrow(Study(job.preview()), groups, where).scores(by=by, samples=0)
+        gc.freeze()  # The libraries and models are here to stay: the collector need not search them again and again.
+        console.tell(f"Analysing {job.n_documents:,} document{'s' * (job.n_documents != 1)}")
+        with console.progress_bar() as progress:
+            stored = job.run(progress)
+        study = narrow(Study(stored.save(output, by=by or [])), groups, where)
+        study.save(output)
+        export(study, output, by)
+    for failure in job.failed[:_FAILURES_SHOWN]:
+        console.error(f"Document {failure['doc_id']!r} failed: {failure['reason']}")
+    if job.failed:
+        console.error(
+            f"{len(job.failed):,} of {job.n_documents:,} documents are left out. {output / 'manifest.json'} lists them."
+        )
+        raise typer.Exit(SOME_FAILED)

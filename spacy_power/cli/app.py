@@ -1,0 +1,58 @@
+"""The command `spacy-power`. Each command imports what it needs, so that help and refusals come at once."""
+
+import errno
+import gc
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from spacy_power import __version__
+from spacy_power.cli import analyze, console, outputs, questions, verbs
+from spacy_power.errors import PowerError
+
+if TYPE_CHECKING:
+    pass
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"spacy-power {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Measure how much power and agency texts give their people."""
+
+
+for _command in (
+    analyze.analyze,
+    outputs.report,
+    questions.compare,
+    questions.sensitivity,
+    questions.sample,
+    questions.validate,
+    questions.methods,
+    verbs.verbs,
+):
+    app.command(no_args_is_help=True)(_command)
+
+
+def main() -> None:
+    """Run the command line, turning bad input and a full disk into one message."""
+    gc.set_threshold(50_000)  # Loading and parsing make many objects and few cycles.
+    try:
+        app(prog_name="spacy-power")
+    except PowerError as error:
+        console.error(str(error))
+        sys.exit(1)
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        console.error(f"{error}." + (" Make room, and run the same command again to go on." if is_full else ""))
+        sys.exit(1)

@@ -1,0 +1,161 @@
+"""Link a document's mentions into clusters, from the surest evidence to the least sure."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+
+from spacy_power.entities.dialogue.speakers import Turn, find_turns, link_participants
+from spacy_power.entities.dialogue.speech_tags import Tag, find_tags
+from spacy_power.entities.linking.anaphors import NEAR, list_choices, name_chains, resolve
+from spacy_power.entities.linking.clusters import Cluster, Clusters
+from spacy_power.entities.linking.kinds import Kind, Kinds
+from spacy_power.entities.linking.syntax import is_predicate, link_by_syntax, link_narration
+from spacy_power.entities.mentions.finding import Mention, ParsedDocument, find_mentions
+from spacy_power.entities.mentions.members import CastMember
+from spacy_power.entities.names.matching import assign_aliases
+from spacy_power.entities.ranker.resolver import Probabilities
+from spacy_power.entities.words import SOLE_RELATIONS
+from spacy_power.frames.clauses import Clause
+from spacy_power.frames.tree import Tree
+
+
+@dataclass(frozen=True)
+class Links:
+    """The outcome for one document.
+
+    Attributes:
+        clusters: Every mention's cluster.
+        kinds: The kind of each cluster, in the order of their first mentions.
+        turns: The quotations, with their speakers.
+    """
+
+    clusters: Clusters
+    kinds: dict[Cluster, Kind]
+    turns: list[Turn]
+
+
+def prepare(
+    tree: Tree, clauses: list[Clause], people_words: Container[str] = frozenset(), cast: tuple[CastMember, ...] = ()
+) -> tuple[ParsedDocument, list[Tag]]:
+    """Find the mentions, the bearers of names and the speech tags, none of which needs the network."""
+    document = find_mentions(tree, clauses, people_words, cast)
+    assign_aliases(document)
+    return document, find_tags(document)
+
+
+def link(
+    document: ParsedDocument,
+    tags: list[Tag],
+    probabilities: Probabilities,
+    given: Iterable[list[Mention]] = (),
+    *,
+    pronouns: bool = True,
+) -> Links:
+    """Cluster the mentions.
+
+    Args:
+        document: The document.
+        tags: Its speech tags.
+        probabilities: The network's view of it.
+        given: Clusters from another component. They stay whole and apart.
+        pronouns: False links no pronoun to a name or noun, and nouns only by grammar and wording.
+    """
+    clusters = Clusters(document.mentions)
+    settled = _impose(given, clusters)
+    settled |= link_by_syntax(document, clusters, pronouns=pronouns)
+    link_narration(document, clusters)
+    choices = list_choices(probabilities, clusters, settled) if pronouns else []
+    choices.sort(key=lambda choice: choice.anaphor.family == "they")  # It may depend on who is "she" or "he".
+    # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.
+    spoken_of = _spoken_of(document, tags)
+    for choice in choices:
+        if choice.anaphor.head.quote < 0:
+            others = spoken_of.get(choice.anaphor, [])
+            nouns = {m.key for m in others if m.form == "NOUN"}
+            alike = [m for m, _ in choice.candidates if m.form == "NOUN" and m.key in nouns]
+            resolve(document, choice, clusters, others + alike)
+    if not pronouns:
+        clusters.join_all(_wordings(document, (m for m in document.mentions if m.family not in ("I", "we", "you"))))
+
+    kinds = Kinds(probabilities)
+    people = {cluster for cluster in clusters if kinds.of(cluster) == "person"} if tags else set()
+    turns = find_turns(document, tags, clusters, people)
+    link_participants(document, turns, clusters, people if pronouns else None)
+    present = {number: turn.present for turn in turns for number in turn.quotes}
+    in_earshot = {m: present[m.head.quote] for m in document.mentions if m.head.quote >= 0}
+    for choice in choices:
+        if choice.anaphor in in_earshot:
+            resolve(document, choice, clusters, in_earshot[choice.anaphor])
+    name_chains(document, choices, clusters, {**spoken_of, **in_earshot})
+    clusters.join_all(_belongings(document, clusters))
+    clusters.join_all(_wordings(document, _generic_openers(clusters)))
+    clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in document.mentions if m.members)
+    return Links(clusters, {cluster: kinds.of(cluster) for cluster in clusters}, turns)
+
+
+def _impose(given: Iterable[list[Mention]], clusters: Clusters) -> set[Mention]:
+    placed: set[Mention] = set()
+    for group in given:
+        fresh = [mention for mention in group if mention not in placed]
+        placed.update(fresh)
+        for mention in fresh:
+            clusters.join(fresh[0], mention, force=True)
+            clusters[mention].fixed = True
+    return placed
+
+
+def _spoken_of(document: ParsedDocument, tags: list[Tag]) -> dict[Mention, list[Mention]]:
+    """Return for each tag's speaker those whom the quotation names, as people seldom do themselves."""
+    named = defaultdict(list)
+    for mention in document.mentions:
+        head = mention.head
+        is_someone = mention.personal or (mention.noun.person >= 3 and head.has("det", ("the",)))
+        says_who = head.dep in ("attr", "oprd", "appos", "ROOT")  # "I am Helen"
+        if head.quote >= 0 and is_someone and not says_who and (speaker := tags[head.quote].speaker):
+            named[speaker].append(mention)
+    return named
+
+
+def _belongings(document: ParsedDocument, clusters: Clusters) -> Iterator[tuple[object, Mention]]:
+    """Key nouns by their owner, so that "her doctor" and "Helen's doctor" are one while they stay close."""
+    last_seen: dict[object, Mention] = {}
+    runs: Counter[object] = Counter()
+    for mention in document.mentions:
+        if (owner := document.owner_of(mention)) and not is_predicate(mention):
+            modifiers = tuple(
+                c.lower
+                for c in mention.head.children
+                if c.dep in ("amod", "compound") and c.lower not in ("dear", "own", "poor")
+            )
+            key = clusters[owner], mention.key, mention.plural, modifiers
+            previous = last_seen.get(key, mention)
+            far = mention.head.sentence - previous.head.sentence > NEAR
+            # One wrong link to a name must not spread through a book.
+            if far and (
+                clusters[mention].aliases
+                or clusters[previous].aliases
+                or not (mention.plural or mention.key in SOLE_RELATIONS)
+            ):
+                runs[key] += 1
+            last_seen[key] = mention
+            yield (key, runs[key]), mention
+
+
+def _generic_openers(clusters: Clusters) -> list[Mention]:
+    """Return the plurals and things that open a cluster. "The ladies" who are "his sisters" are not all ladies."""
+    openers = (min(cluster.mentions, key=lambda mention: mention.i) for cluster in clusters)
+    return [m for m in openers if m.form == "NOUN" and (m.plural or not m.may_be_someone)]
+
+
+def _wordings(document: ParsedDocument, mentions: Iterable[Mention]) -> Iterator[tuple[object, Mention]]:
+    """Key pronouns by family, and nouns without an owner, a count or a qualifying phrase by their words."""
+    for mention in mentions:
+        if mention.family:
+            yield mention.family, mention
+        elif mention.form == "NOUN" and not is_predicate(mention):
+            head = mention.head
+            if not head.child("poss", "nummod", "prep", "relcl", "acl", "appos") and head.dep != "appos":
+                words = document.tree.words[mention.first.i : head.i + 1]
+                yield tuple(word.lower for word in words if word.lower not in ("the", "a", "an")), mention

@@ -1,0 +1,109 @@
+"""Links that the grammar settles: appositions, "X is Y", reflexives and repeated names."""
+
+from __future__ import annotations
+
+from spacy_power.entities.linking.clusters import Clusters
+from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.frames.phrases import is_contrasted, is_listed
+from spacy_power.frames.subjects import subject_of
+from spacy_power.frames.tree import Tree, Word
+from spacy_power.frames.words import REFLEXIVES
+
+_NAMING_VERBS = ("name", "call", "elect", "appoint")
+
+
+def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bool = True) -> set[Mention]:
+    """Join what the grammar joins, and return the mentions that need no antecedent after that."""
+    clusters.join_all((mention.alias, mention) for mention in document.mentions if mention.name)
+    settled = set()
+    for mention in document.mentions:
+        other = None if mention.members else _restated(document, mention)
+        if other and not pronouns and (mention.family or other.family):
+            continue
+        if other and _is_passing(other) and mention.head.dep != "appos":
+            continue
+        if other and _agree(mention, other) and clusters.can_join(mention, other):
+            clusters.join(mention, other)
+            settled.add(mention)
+    return settled
+
+
+def link_narration(document: ParsedDocument, clusters: Clusters) -> None:
+    """Join each "I", "we" and "you" outside quotations, but for those that an apposition spells out."""
+    clusters.join_all(
+        (m.family, m)
+        for m in document.mentions
+        if m.family in ("I", "we", "you") and m.head.quote < 0 and not _is_spelt_out(m, clusters)
+    )
+
+
+def is_predicate(mention: Mention) -> bool:
+    """Whether a mention only says what something is: "a doctor" in "she is a doctor"."""
+    head = mention.head
+    return head.dep in ("attr", "oprd") or (head.dep == "conj" and head.head.dep == "attr")
+
+
+def _is_passing(mention: Mention) -> bool:
+    """Outside quotations "we" and "you" keep changing, so what is said of one holds for no other."""
+    return mention.family in ("we", "you") and mention.head.quote < 0
+
+
+def _is_spelt_out(mention: Mention, clusters: Clusters) -> bool:
+    cluster = clusters[mention]
+    return _is_passing(mention) and not cluster.fixed and any(m.form != "PRONOUN" for m in cluster.mentions)
+
+
+def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:
+    head = mention.head
+    parent = head.head
+    if head.lower in REFLEXIVES:
+        # The third person is left to the network, which copes better with a wrong parse.
+        return document.at.get(parent) if head.dep == "appos" else None
+    if mention.form == "PRONOUN" or (head.dep in ("appos", "conj") and is_contrasted(head)):
+        return None
+    if mention.name and head.has("det", ("a", "an")) and not mention.personal:
+        return None  # "A Democrat" is one of many, and no name of hers.
+    if head.dep == "appos" or (head.dep == "npadvmod" and parent.lower == "i" and mention.personal):
+        # Parsers hang a name from anywhere in the sentence on its pronoun subject.
+        stray = parent.pos == "PRON" and not _follows(document.tree, head, parent)
+        return None if stray or is_listed(head) or parent.child("conj") else document.at.get(parent)
+    if head.dep == "conj" and mention.form == "NOUN" and parent.dep in ("attr", "appos") and not mention.plural:
+        # "Helen, a painter and poet" describes one person; "Helen, her son and a nurse" does not.
+        return document.at.get(parent) if parent.dep == "attr" or not head.child("det", "poss") else None
+    equates = head.dep == "attr" and parent.lemma in ("be", "become", "remain")
+    if (equates or (head.dep == "oprd" and parent.lemma in _NAMING_VERBS)) and not parent.child("neg", "expl"):
+        subject = subject_of(document.tree, parent) if equates else _one_named(document.tree, parent)
+        return document.at.get(subject) if subject and not subject.child("conj") else None
+    return None
+
+
+def _follows(tree: Tree, head: Word, word: Word) -> bool:
+    """Whether only punctuation parts a word from the phrase after it."""
+    return word.i < head.left and all(between.pos == "PUNCT" for between in tree.words[word.i + 1 : head.left])
+
+
+def _one_named(tree: Tree, verb: Word) -> Word | None:
+    """Return who gets the name, which in the active voice is never the subject: "a plan that I call Renewal"."""
+    passive = verb.child("auxpass", "nsubjpass") or verb.dep == "acl"
+    return verb.child("dobj") or (subject_of(tree, verb) if passive else None)
+
+
+def _agree(a: Mention, b: Mention) -> bool:
+    if (
+        a is b
+        or a.plural != b.plural
+        or "it" in (a.family, b.family)
+        or (a.gender and b.gender and a.gender != b.gender)
+    ):
+        return False
+    # "She is a marvel" makes no marvel of her, and "Paris, Texas" is no restatement.
+    if any(m.personal or m.family for m in (a, b)):
+        return all(_may_describe_someone(m, allow_group=not (a.family or b.family)) for m in (a, b))
+    return a.may_be_someone == b.may_be_someone or "NAME" in (a.form, b.form)
+
+
+def _may_describe_someone(mention: Mention, *, allow_group: bool) -> bool:
+    if mention.name:
+        return mention.personal or not mention.name.known_as
+    noun = mention.noun
+    return mention.form != "NOUN" or noun.person > 0 or noun.category == "unknown" or (noun.group > 0 and allow_group)

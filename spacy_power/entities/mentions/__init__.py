@@ -1,0 +1,1 @@
+"""Find the phrases that could refer to someone."""

@@ -1,0 +1,1 @@
+"""Parse proper names, match those with one bearer, and choose the name to show."""

@@ -1,0 +1,82 @@
+"""Split a proper name into its titles and its words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from spacy_power.entities.tables import gazetteer
+from spacy_power.entities.words import (
+    COMPANY_SUFFIXES,
+    FIRMS,
+    NAME_PARTICLES,
+    NAME_SUFFIXES,
+    THING_PREFIXES,
+    THING_SUFFIXES,
+)
+from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+
+# The tokenizer leaves "Bennet,--she" in one piece.
+_TRAILER = re.compile(r"(?<=\w)(?:['’]s)?(?:$|[,.;:!?]*(?:--|—).*)", re.DOTALL)
+_WORD = re.compile(r"\w+(?:[-'’.&]\w+)*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_TITLE_SPELLINGS = {"mister": "mr", "doctor": "dr", "mme": "madame", "mlle": "mademoiselle"}
+_TITLES = frozenset(_ACCENT.sub("", unicodedata.normalize("NFKD", title)) for title in TITLES)
+
+
+class Name(NamedTuple):
+    """A name in lower case, without full stops or accents.
+
+    Attributes:
+        titles: The titles that it starts with: ("mrs",).
+        words: The rest: ("anne", "de", "bourgh"). A last word is never a title, so "Miss King" has one.
+    """
+
+    titles: tuple[str, ...]
+    words: tuple[str, ...]
+
+    @property
+    def gender(self) -> str | None:
+        """ "f" or "m" if a title says so."""
+        if any(title in FEMININE_TITLES for title in self.titles):
+            return "f"
+        return "m" if any(title in MASCULINE_TITLES for title in self.titles) else None
+
+    @property
+    def known_as(self) -> str:
+        """What the word lists take it for: "country", "place", "organization", "time", "thing" or ""."""
+        whole = self.titles + self.words
+        if len(whole) > 1 and (whole[0] in THING_PREFIXES or whole[-1] in THING_SUFFIXES):
+            return "thing"
+        if whole[0] in FIRMS or (len(whole) > 1 and whole[-1] in COMPANY_SUFFIXES):
+            return "organization"
+        return gazetteer().get("_".join(whole), "")
+
+    @property
+    def core(self) -> tuple[str, ...]:
+        """The words without particles ("de") and suffixes ("Jr.")."""
+        words = self.words[:-1] if self.suffix else self.words
+        return tuple(word for word in words[:-1] if word not in NAME_PARTICLES) + words[-1:]
+
+    @property
+    def suffix(self) -> str | None:
+        """ "jr", "ii" or the like."""
+        return self.words[-1] if len(self.words) > 1 and self.words[-1] in NAME_SUFFIXES else None
+
+
+def without_trailer(text: str) -> str:
+    """Cut a possessive ending, or a dash and all after it, from a name."""
+    return _TRAILER.sub("", text)
+
+
+@lru_cache(maxsize=2**14)
+def parse_name(text: str) -> Name:
+    """Split a name such as "Lady Catherine de Bourgh"."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", without_trailer(text))).lower()
+    words = [word.replace(".", "").replace("’", "'").strip("_") for word in _WORD.findall(plain)] or [plain]
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    count = 0
+    while count < len(words) - 1 and words[count] in _TITLES:
+        count += 1
+    return Name(tuple(_TITLE_SPELLINGS.get(title, title) for title in words[:count]), tuple(words[count:]))

@@ -1,0 +1,1 @@
+"""The learned part of coreference: score each anaphor's candidate antecedents."""

@@ -1,0 +1,1 @@
+"""Read and write the text files and tables that users bring."""

@@ -1,0 +1,1 @@
+"""From tables to CSV files, plots, the methods text and the report."""

@@ -1,0 +1,65 @@
+"""Fill the report's template."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path, PurePath
+from typing import Any
+
+import jinja2
+
+from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
+from spacy_power.analysis.stats.method import Method
+from spacy_power.output import methods
+from spacy_power.output.report.content import Content
+from spacy_power.output.result_tables import ResultTables
+from spacy_power.phrasing import clip, counted
+
+MAX_BYTES = 9_500_000
+SIGNATURE = '<meta name="generator" content="spacy_power">'
+_LISTED = 50
+
+
+def render(results: ResultTables) -> str:
+    """Return the page, with as much evidence as fits in `MAX_BYTES`."""
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":"), "allow_nan": False}
+    environment.globals.update(counted=counted, signature=SIGNATURE, min_events=MIN_EVENTS, min_units=MIN_UNITS)
+    template, about = environment.get_template("report.html.j2"), _about(results)
+    for share in (1, 0.6, 0.3, 0.1, 0.01):
+        content = Content(results, share)
+        page = template.render(**about, data=content.data, left_out=content.left_out)
+        if len(page.encode()) <= MAX_BYTES:
+            break
+    return page
+
+
+def _about(results: ResultTables) -> dict[str, Any]:
+    filtered = results.filtered
+    manifest, events = filtered.linked.stored.manifest, filtered.events
+    sources = [PurePath(str(source)).name for source in manifest["input"]["sources"]]
+    settings = {key: manifest[key] for key in ("versions", "parser", "components", "input", "renamed")}
+    scored = events[events["power"].notna()]
+    return {
+        "corpus": clip(", ".join(sources), 80) if 0 < len(sources) <= 3 else "",
+        "n_documents": int(filtered.kept.sum()),
+        "n_tokens": int(filtered.linked.documents["n_tokens"][filtered.kept].sum()),
+        "n_entities": len(results.entities.scores),
+        "n_events": len(events),
+        "n_scored": len(scored),
+        "sources": scored["source"].value_counts().to_dict(),
+        "filters": [clip(text, 300) for text in filtered.settings.filters[:_LISTED]],
+        "rescoring": [clip(step, 300) for step in filtered.settings.rescoring.steps[:_LISTED]],
+        "methods": clip(methods.paragraph(filtered, Method()), 20_000),
+        "references": [reference.plain() for reference in methods.references(filtered)],
+        "settings": clip(json.dumps(settings, indent=2, ensure_ascii=False), 20_000),
+        "notes": [clip(note, 500) for note in manifest["notes"][:_LISTED]],
+        "skipped": {
+            why: (len(manifest[why]), [_entry(each) for each in manifest[why][:_LISTED]]) for why in ("empty", "failed")
+        },
+    }
+
+
+def _entry(entry: Any) -> str:
+    return clip(": ".join(map(str, entry.values())) if isinstance(entry, dict) else entry, 300)

@@ -1,0 +1,1 @@
+"""Results on a Doc: how they are stored, read back and shown."""

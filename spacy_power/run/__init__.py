@@ -1,0 +1,1 @@
+"""From documents to a stored study: pieces, workers, Dask and resuming."""

@@ -1,0 +1,54 @@
+"""Analyse parts on a Dask cluster. Results come back to the caller, so no shared file system is needed."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+
+from spacy_power.corpus.document import Document
+from spacy_power.errors import PowerError
+from spacy_power.run.executors import Pool
+from spacy_power.run.worker import Part, Worker
+
+_CONNECT_SECONDS = 10
+# A pipeline is not safe to share among a Dask worker's threads.
+_lock = threading.Lock()
+
+
+class _Carrier(WorkerPlugin):
+    """Brings the pipeline to every Dask worker, also to those that join or restart later."""
+
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
+
+
+@contextmanager
+def connect(worker: Worker, scheduler: str) -> Iterator[Pool]:
+    """Connect to a scheduler for one run."""
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise PowerError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Give the address that `dask scheduler` prints."
+        ) from None
+    name = f"spacy-power-{uuid.uuid4().hex}"
+    with client:
+        client.register_plugin(_Carrier(worker), name=name)
+        executor = client.get_executor(pure=False)
+        try:
+            yield Pool(lambda documents: executor.submit(_work, name, documents), lambda: len(client.nthreads()) or 1)
+        except (KilledWorker, CancelledError) as error:
+            raise PowerError(f"The cluster gave up on a part ({error!r}). Run the analysis again to go on.") from None
+        finally:
+            with suppress(OSError):
+                client.unregister_worker_plugin(name)
+
+
+def _work(name: str, documents: list[Document]) -> Part:
+    with _lock:
+        return get_worker().plugins[name].worker(documents)

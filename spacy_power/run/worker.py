@@ -1,0 +1,77 @@
+"""The work itself, the same in every process: a part's documents in, its tables out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import srsly
+import torch
+from spacy.language import Language
+from threadpoolctl import threadpool_limits
+
+from spacy_power.corpus.document import Document
+from spacy_power.errors import PowerError
+from spacy_power.run.options import Advance
+from spacy_power.run.parsing import Annotator
+from spacy_power.run.pipeline import versions
+from spacy_power.run.rows import Row, flatten
+from spacy_power.store.schema import TABLES, TableName, schemas
+from spacy_power.store.stored import Tables, to_tables
+
+# spaCy keeps every word that it meets. Past this many new ones, a fresh copy of the pipeline takes over.
+_MAX_NEW_STRINGS = 250_000
+
+
+class Part(NamedTuple):
+    """The tables of some documents, and the `doc_id` and `reason` of each that failed."""
+
+    tables: Tables
+    failed: list[dict[str, str]]
+
+
+class Worker:
+    """Analyses parts with its own pipeline. It can be sent to another process, where it loads on first use."""
+
+    def __init__(self, nlp: Language, manifest: Mapping[str, Any]) -> None:
+        self.dimensions = manifest["dimensions"]
+        self.schemas = schemas(self.dimensions, manifest["metadata"])
+        self.versions = manifest["versions"]
+        self._pipeline = srsly.pickle_dumps(nlp)
+        self._max_strings = len(nlp.vocab.strings) + _MAX_NEW_STRINGS
+        self._annotator: Annotator | None = Annotator(nlp)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_annotator": None}
+
+    def __call__(self, documents: Sequence[Document], advance: Advance | None = None) -> Part:
+        """Analyse one part. A document that fails is listed, and the others finish."""
+        if versions() != self.versions:
+            raise PowerError(f"A worker has {versions()}, not {self.versions}. Install the same versions everywhere.")
+        if self._annotator is None or len(self._annotator.nlp.vocab.strings) > self._max_strings:
+            self._annotator = Annotator(srsly.pickle_loads(self._pipeline))
+        rows: dict[TableName, list[Row]] = {name: [] for name in TABLES}
+        failed = []
+        with _one_thread():
+            for document in documents:
+                try:
+                    found = flatten(document, *self._annotator(document, advance), self.dimensions)
+                except Exception as error:
+                    failed.append({"doc_id": document.doc_id, "reason": f"{type(error).__name__}: {error}"})
+                else:
+                    for name in TABLES:
+                        rows[name] += found[name]
+        return Part(to_tables(rows, self.schemas), failed)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Compute on one thread for a while: sums then round alike however many cores or workers there are."""
+    previous = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        torch.set_num_threads(previous)

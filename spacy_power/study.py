@@ -1,0 +1,291 @@
+"""The Study: a researcher's one handle on an analysed corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+import pandas as pd
+
+from spacy_power.analysis import validation
+from spacy_power.analysis.breakdown import By
+from spacy_power.analysis.columns import VOCABULARY
+from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.groups import GroupSource, read_groups
+from spacy_power.analysis.linked import LinkedStudy
+from spacy_power.analysis.rescoring import Corrections, Location
+from spacy_power.analysis.selection import Selection
+from spacy_power.analysis.settings import StudySettings
+from spacy_power.analysis.stats import comparisons
+from spacy_power.analysis.stats.method import Average, Method, Options
+from spacy_power.analysis.stats.sensitivity import sensitivity_table
+from spacy_power.analysis.subjects import Of
+from spacy_power.analysis.tables import arcs, evidence, pairs, records, scores
+from spacy_power.errors import PowerError, require
+from spacy_power.output import methods
+from spacy_power.output.export import export
+from spacy_power.phrasing import counted
+from spacy_power.store.stored import StoredStudy
+
+if TYPE_CHECKING:
+    from spacy_power.output.plots.plots import Plots
+
+
+def load(path: str | Path) -> Study:
+    """Open a stored study, with the groups, filters and rescoring that were saved with it."""
+    return Study(StoredStudy.open(path))
+
+
+class Study:
+    """An analysed corpus. It never changes: `filter`, `with_groups` and `rescore` return a new one.
+
+    These arguments mean the same in every method:
+
+    - `of`: "entities", "groups", or names of either. The default is the groups, or the entities if there are none.
+    - `by`: a column, a period such as "date:month", or a list of these. "doc_id" gives a row for each document.
+    - `options`: `average` ("pooled" or "documents"), `unit` ("auto", "document" or "passage"), `samples`, `seed` and
+      `min_mentions_per_document`.
+    """
+
+    def __init__(self, stored: StoredStudy, groups: GroupSource = None) -> None:
+        settings = StudySettings.from_manifest(stored.manifest)
+        self._stored = stored
+        self._settings = settings if groups is None else replace(settings, groups=read_groups(groups))
+
+    @cached_property
+    def _filtered(self) -> FilteredStudy:
+        return FilteredStudy(LinkedStudy(self._stored), self._settings)
+
+    def _with(self, **changes: Any) -> Study:
+        filtered = FilteredStudy(self._filtered.linked, replace(self._settings, **changes), like=self._filtered)
+        study = copy(self)
+        study.__dict__ = {"_stored": self._stored, "_settings": filtered.settings, "_filtered": filtered}
+        return study
+
+    def _select(self, of: Of, by: By = None, options: Options | None = None) -> Selection:
+        return Selection(self._filtered, of, by, Method.of(options or {}))
+
+    def __repr__(self) -> str:
+        parts = [counted(int(self._filtered.kept.sum()), "document"), counted(len(self._filtered.events), "event")]
+        parts += [f"groups={[group.name for group in self._settings.groups]}"] * bool(self._settings.groups)
+        parts += [f"filters={list(self._settings.filters)}"] * bool(self._settings.filters)
+        return f"Study({', '.join(parts)})"
+
+    @property
+    def manifest(self) -> Mapping[str, Any]:
+        """Every setting and version, and the documents that were empty or failed."""
+        return {**self._stored.manifest, "view": self._settings.to_dict()}
+
+    @cached_property
+    def documents(self) -> pd.DataFrame:
+        """The documents, with their texts and metadata."""
+        return self._stored.table("documents")[self._filtered.kept].reset_index(drop=True)
+
+    @cached_property
+    def mentions(self) -> pd.DataFrame:
+        """Every mention in those documents, with its entity."""
+        return pd.concat(records.mention_parts(self._filtered), ignore_index=True)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """Every entity's part in every verb, with its scores, its sentence and its document's metadata."""
+        return pd.concat(records.event_parts(self._filtered, self._filtered.events), ignore_index=True)
+
+    def filter(self, condition: str) -> Study:
+        """Keep the events that meet a condition, such as `"party == 'd' and not in_quote"`."""
+        return self._with(filters=(*self._settings.filters, condition))
+
+    def with_groups(self, groups: GroupSource) -> Study:
+        """Replace the groups by those of a file or a mapping, by "pronouns" or "narrator", or by None."""
+        return self._with(groups=read_groups(groups))
+
+    def rescore(
+        self,
+        lexicon: Location | list[Location] | None = None,
+        *,
+        corrections: Corrections | None = None,
+        predict: bool = True,
+        targets: bool = False,
+    ) -> Study:
+        """Score the same events in another way.
+
+        Args:
+            lexicon: "sap", "rashkin", a file or a list of these. Its entries win, and its dimensions are added.
+            corrections: Your own labels, which win over all others: a lexicon file, or a mapping such as
+                `{"face": "theme", "say": {"agency": 0}, "get": None}`.
+            predict: False leaves the verbs that `lexicon` lacks unscored.
+            targets: Whether to score targets ("fired at them") as themes.
+        """
+        if not (lexicon or (predict and (corrections or targets))):
+            raise PowerError("Give a lexicon, corrections or targets=True. predict=False needs a lexicon.")
+        rescoring, linked = self._settings.rescoring, self._filtered.linked
+        if lexicon:
+            rescoring = rescoring.with_lexicon(linked, lexicon, predict)
+        if corrections:
+            rescoring = rescoring.with_corrections(linked, corrections)
+        return self._with(rescoring=rescoring.with_targets(linked) if targets else rescoring)
+
+    def scores(
+        self, of: Of = None, by: By = None, *, min_events: int = 0, min_mentions: int = 0, **options: Unpack[Options]
+    ) -> pd.DataFrame:
+        """Return scores on every dimension, with intervals, counts and rates, for rows that reach the minimums."""
+        selection = self._select(of, by, options)
+        return selection.spell_out(scores.score_table(selection, min_events=min_events, min_mentions=min_mentions))
+
+    def summary(self, n: int = 10) -> pd.DataFrame:
+        """Return the main columns for the groups or, without groups, for the `n` entities with the most events."""
+        table = self.scores(samples=0)
+        if not self._settings.groups:
+            table = table.sort_values("n_events", ascending=False, kind="stable", ignore_index=True).head(n)
+        table = self.scores(table["entity"].tolist()) if len(table) else table
+        return table[["entity", "power", "power_low", "power_high", "agency", "agent_share", "n_events", "n_documents"]]
+
+    def pairs(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
+        """Return who has power over whom: each one's mean score in its events with each `other`."""
+        selection = self._select(of, by)
+        return selection.spell_out(selection.subjects.name(pairs.pair_table(selection, dimension), "other", "other"))
+
+    def arcs(self, of: Of = None, *, segments: int = 10, **options: Unpack[Options]) -> pd.DataFrame:
+        """Return scores in equal segments from the start of each document to its end."""
+        return arcs.arc_table(self._filtered, of, segments, Method.of(options))
+
+    def verbs(
+        self,
+        of: Of = None,
+        by: By = None,
+        *,
+        dimension: str = "power",
+        average: Average = "pooled",
+        min_mentions_per_document: int = 0,
+    ) -> pd.DataFrame:
+        """Return the verbs behind scores, commonest first. Their `contribution`s add up to the score."""
+        selection = self._select(of, by, {"average": average, "min_mentions_per_document": min_mentions_per_document})
+        return selection.spell_out(evidence.verb_table(selection, dimension))
+
+    def sentences(self, of: Of = None, *, predicate: str | None = None, role: str | None = None) -> pd.DataFrame:
+        """Return the rows of `events` that count for an entity or group, or those of one verb or role."""
+        events = self._select(of).events.drop_duplicates(["row", "local_entity"])
+        if predicate is not None:
+            events = events[
+                events["predicate"]
+                == require(predicate, self._filtered.unfiltered["predicate"].unique().tolist(), "verb")
+            ]
+        if role is not None:
+            events = events[events["role"] == require(role, VOCABULARY["role"], "role")]
+        return pd.concat(records.event_parts(self._filtered, events), ignore_index=True)
+
+    def wordings(self, of: Of = None) -> pd.DataFrame:
+        """Return the wordings that each group caught, or that each entity goes by, and how often."""
+        selection = self._select(of)
+        return selection.subjects.name(evidence.wording_table(selection)).reset_index(drop=True)
+
+    def coverage(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
+        """Return how many events are scored, by the source of their scores."""
+        selection = self._select(of, by)
+        return selection.spell_out(evidence.coverage_table(selection, dimension))
+
+    def unscored(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
+        """Return the verbs and roles that have no score, commonest first, with the reason."""
+        selection = self._select(of, by)
+        return selection.spell_out(evidence.unscored_table(selection, dimension))
+
+    def compare(
+        self,
+        *names: str,
+        by: By = None,
+        dimension: str = "power",
+        paired: bool = False,
+        **options: Unpack[Options],
+    ) -> pd.DataFrame:
+        """Test differences, giving each its interval, effect size, p and Holm-corrected p.
+
+        Args:
+            names: Two or more are compared with each other, within each value of `by`. Given one, the values of `by`
+                are compared. Given none, the groups are.
+            by: A column or a period.
+            dimension: The score to compare.
+            paired: Compare within each document where both sides have a score, and average the differences.
+            options: As for `scores`.
+        """
+        selection = self._select(_sides(names), by, options)
+        return comparisons.comparison_table(selection, dimension, comparisons.contrasts(selection), paired)
+
+    def z_tests(
+        self, *names: str, by: By = None, dimension: str = "power", min_mentions_per_document: int = 0
+    ) -> pd.DataFrame:
+        """Run the probing paper's z-test on the pairs that `compare` takes. It ignores clustering: prefer `compare`."""
+        selection = self._select(_sides(names), by, {"min_mentions_per_document": min_mentions_per_document})
+        return comparisons.z_table(selection, dimension, comparisons.contrasts(selection))
+
+    def sensitivity(
+        self,
+        a: str,
+        b: str | None = None,
+        *,
+        by: By = None,
+        values: Sequence[Any] | None = None,
+        dimension: str = "power",
+        lexicon: Location | None = None,
+        **options: Unpack[Options],
+    ) -> pd.DataFrame:
+        """Show whether a comparison survives other reasonable settings.
+
+        Args:
+            a: An entity or group.
+            b: Another; or leave it out, and compare `a` across two values of `by`.
+            by: A column or a period.
+            values: Which two values, if there are more.
+            dimension: The score to compare.
+            lexicon: The lexicon for the row "lexicon alone", if not the study's own.
+            options: As for `scores`.
+        """
+        return sensitivity_table(self._select(_sides([a, b]), by, options), by, values, dimension, lexicon)
+
+    def validation_sheet(
+        self, path: str | Path, n: int = 100, *, of: Of = None, dimension: str = "power", seed: int = 0
+    ) -> pd.DataFrame:
+        """Write a stratified sample of scored events to an .xlsx or .csv file, for a person to mark."""
+        return validation.write_sheet(self._select(of, None, {"seed": seed}), Path(path).expanduser(), n, dimension)
+
+    @staticmethod
+    def validate(path: str | Path) -> pd.DataFrame:
+        """Read a marked sheet, and return the accuracy of entities, roles and directions, with intervals."""
+        return validation.accuracy(Path(path).expanduser())
+
+    def methods(self, **options: Unpack[Options]) -> str:
+        """Write a paragraph for a methods section. Give the options that your tables used."""
+        return methods.paragraph(self._filtered, Method.of(options))
+
+    def bibtex(self) -> str:
+        """Write BibTeX for this package and for the works that `methods` cites."""
+        return "\n".join(reference.bibtex() for reference in methods.references(self._filtered))
+
+    @property
+    def plot(self) -> Plots:
+        """Figures: `plot.scores()`, `plot.verbs(name)`, `plot.pairs()`, `plot.arcs()` and `plot.timeline(by)`."""
+        from spacy_power.output.plots.plots import Plots  # matplotlib is slow to import.
+
+        return Plots(self._filtered)
+
+    def save(self, folder: str | Path) -> None:
+        """Store the study with its groups, filters and rescoring, in its own folder or in a new one."""
+        self._stored.save(folder, settings=self._settings.to_dict())
+
+    def export(self, folder: str | Path, by: By = None) -> list[Path]:
+        """Write the CSV tables, report.html, the methods paragraph and its BibTeX, and return their paths."""
+        return export(self._filtered, Path(folder).expanduser(), by)
+
+
+def _sides(names: Sequence[str | None]) -> Of:
+    given = [name for name in names if name is not None]
+    if not all(isinstance(name, str) for name in given):
+        raise PowerError(f"Give each name as an argument of its own, as in compare('a', 'b'), not {given!r}.")
+    if twice := [name for name in given if given.count(name) > 1]:
+        raise PowerError(
+            f"Cannot compare {twice[0]!r} with itself. To compare across a column, name it once with `by`."
+        )
+    return given or "groups"

@@ -1,1 +1,0 @@
-"""From many documents to tables, statistics, figures and a report."""

@@ -1,0 +1,57 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from spacy_power import PowerError
+from spacy_power.study import Study
+
+
+@pytest.fixture
+def study(make):
+    clauses = [("Ann", "arrest", "Bob"), ("Ann", "fear", "Cy"), ("Ann", "arrest", "Di", {"negated": True})]
+    return make({"d": [*clauses, ("Ed", "arrest", "Flo", {"second": "target"})]})
+
+
+def powers(study):
+    return study.events.dropna(subset="power").groupby("entity")["power"].mean().to_dict()
+
+
+def test_a_lexicon_wins_or_stands_alone_and_adds_its_dimensions(study, tmp_path):
+    (lexicon := tmp_path / "mine.csv").write_text("verb,power,harm(t)\narrests,theme,3\n")
+    assert powers(study.rescore(lexicon)) == {"Ann": -1, "Bob": 1, "Cy": 1}
+    assert powers(study.rescore(lexicon, predict=False)) == {"Ann": -1, "Bob": 1}
+    assert study.rescore(lexicon).scores("Bob")["harm"][0] == 3
+    assert study.rescore(lexicon).sentences("Bob")[["source", "confidence_power"]].values.tolist() == [["lexicon", 1]]
+    assert powers(study) == {"Ann": 0, "Bob": -1, "Cy": 1}
+
+
+def test_corrections_change_only_what_they_name(study):
+    corrected = study.rescore(corrections={"arrested": "equal", "fear": None})
+    assert powers(corrected) == {"Ann": 0, "Bob": 0}
+    assert corrected.events["agency"].equals(study.events["agency"])
+    assert "corrected: arrest, fear" in corrected.methods()
+
+
+def test_targets_become_themes(study):
+    assert powers(study.rescore(targets=True)) == {**powers(study), "Ed": 1, "Flo": -1}
+    assert powers(study.rescore(targets=True).rescore(corrections={"arrest": -0.5}))["Flo"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("corrections", "message"),
+    [({"arest": 1}, "Did you mean 'arrest'"), ({"fear": "lots"}, "Use agent"), ({"fear": {"might": 1}}, "dimension")],
+)
+def test_bad_corrections_are_explained(study, corrections, message):
+    with pytest.raises(PowerError, match=message):
+        study.rescore(corrections=corrections)
+
+
+def test_the_first_saved_view_still_loads(study):
+    view = json.loads(
+        """{"groups": {"g": {"words": ["Ann"]}}, "filters": ["predicate == 'arrest'"], "rescoring": {"entries":
+        {"arrest": {"predicate": "arrest", "scores": {"power": [0.5, -0.5]}, "confidence": {"power": 1.0},
+        "source": "corrected"}}, "alone": false, "targets": null, "dimensions": [], "steps": ["Corrected."]}}"""
+    )
+    stored = replace(study._stored, manifest={**study.manifest, "view": view})
+    assert Study(stored).scores()[["entity", "power", "n_events"]].values.tolist() == [["g", 0.5, 2]]
