@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import Literal
 
 from spacy_power.frames.phrases import NOMINAL, is_time, referents
 from spacy_power.frames.prepositional import PREPOSITIONAL_VERBS
@@ -33,6 +34,9 @@ from spacy_power.frames.words import (
     TARGET_PREPOSITIONS,
 )
 
+Trigger = Literal["verb", "noun", "state"]
+Triggers = Literal["verbs", "all"]
+
 # Verb forms in these positions are auxiliaries, adjectives ("armed men") or prepositions ("according to").
 _NO_EVENT = frozenset({"aux", "auxpass", "amod", "prep", "compound", "nmod", "intj"})
 _ARGUMENT_POS = NOMINAL | {"ADJ", "DET", "X", "SYM"}
@@ -52,16 +56,19 @@ class Clause:
     auxiliary: bool
     negated: bool
     modality: Modality
+    trigger: Trigger = "verb"
 
 
-def find_clauses(tree: Tree, phrases: Container[str] = frozenset()) -> list[Clause]:
+def find_clauses(tree: Tree, phrases: Container[str] = frozenset(), triggers: Triggers = "verbs") -> list[Clause]:
     """Return a clause for every verb but "be" and the auxiliaries, in order.
 
     Args:
         tree: The parse.
         phrases: Prepositional verbs to recognise beside the built-in ones.
+        triggers: "all" adds the events that nouns and states name.
     """
-    return [_clause(tree, word, phrases) for word in tree.words if _is_verb(word) and _is_event(word)]
+    prose = (word for word in tree.words if not word.in_heading)
+    return [_clause(tree, word, phrases) for word in prose if _is_verb(word) and _is_event(word)]
 
 
 def _is_verb(word: Word) -> bool:
