@@ -1,7 +1,6 @@
 """Score predicates from lexica, the head's table and, if asked, the head itself."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
@@ -36,7 +35,7 @@ class Scorer:
         head: A folder written by `spacy project run train`; None is the bundled head.
         mode: "table" looks predicates up, "live" also runs the head on those that the table lacks, and
             "context" runs it on each use, with its sentence and arguments.
-        lexicon: "sap", "rashkin", a path, or a list of these. Entries win over the head, and a later
+        lexicon: "sap", "rashkin", a path, a Lexicon, or a list of these. Entries win over the head, and a later
             lexicon wins over an earlier one, dimension by dimension.
         predict: False scores lexicon entries alone.
         encoder: A local folder to read the head's encoders from, instead of the hub.
@@ -47,7 +46,7 @@ class Scorer:
         *,
         head: Location | None = None,
         mode: str = "table",
-        lexicon: Location | Sequence[Location] | None = None,
+        lexicon: Location | Lexicon | Sequence[Location | Lexicon] | None = None,
         predict: bool = True,
         encoder: Location | None = None,
     ) -> None:
@@ -57,7 +56,7 @@ class Scorer:
             raise PowerError("With predict=False and no lexicon nothing can be scored. Add one: lexicon='sap'.")
         self.head = None if head is None else fspath(head)
         self.mode = mode
-        self.lexicon = (lexicon,) if isinstance(lexicon, str | PathLike) else tuple(lexicon or ())
+        self.lexicon = (lexicon,) if isinstance(lexicon, str | PathLike | Lexicon) else tuple(lexicon or ())
         self.predict = predict
         self.encoder = None if encoder is None else fspath(encoder)
         self._known: dict[str, PredicateScore] = {}
@@ -65,7 +64,8 @@ class Scorer:
     @cached_property
     def _sources(self) -> _Sources:
         folder = BUNDLED if self.head is None else Path(self.head).expanduser()
-        return _Sources(Head.from_disk(folder) if self.predict else None, tuple(map(load_lexicon, self.lexicon)))
+        lexica = tuple(each if isinstance(each, Lexicon) else load_lexicon(each) for each in self.lexicon)
+        return _Sources(Head.from_disk(folder) if self.predict else None, lexica)
 
     @cached_property
     def _entries(self) -> list[Spellings]:
@@ -127,8 +127,8 @@ class Scorer:
     def _with_lexica(self, score: PredicateScore) -> PredicateScore:
         for entries in self._entries:
             if entry := entries.get(score.predicate):
-                confidence = {**score.confidence, **dict.fromkeys(entry, 1.0)}
-                score = replace(score, scores={**score.scores, **entry}, confidence=confidence, source="lexicon")
+                rated = PredicateScore(score.predicate, entry, dict.fromkeys(entry, 1.0), "lexicon")
+                score = score.overridden_by(rated)
         return score
 
     def describe(self) -> dict[str, Any]:

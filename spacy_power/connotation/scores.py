@@ -1,10 +1,11 @@
 """A predicate's scores, and the rules for which of them a use of it gets."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-Source = Literal["lexicon", "trained", "predicted"]
+Source = Literal["lexicon", "trained", "predicted", "corrected"]
 # Whom a score is given to. In a relation the theme gets the opposite of the agent's score.
 Credit = Literal["agent", "theme", "relation"]
 
@@ -13,6 +14,31 @@ IN_CONTEXT = ("power_in_context", "agency_in_context")
 
 # They link or possess, and say nothing of what anyone does.
 UNSCORED = frozenset({"be", "have"})
+
+RELATION_LABELS = {"agent": 1.0, "theme": -1.0}
+_LABELS = {
+    **RELATION_LABELS,
+    **dict.fromkeys(("pos", "positive", "high", "+"), 1.0),
+    **dict.fromkeys(("equal", "neutral", "="), 0.0),
+    **dict.fromkeys(("neg", "negative", "low"), -1.0),
+}
+
+
+def bare_label(text: str) -> str:
+    """Return a label in lower case, without the prefix that "power_agent" has."""
+    return text.strip().lower().rpartition("_")[2]
+
+
+def parse_label(label: object) -> float | None:
+    """Return the score that a label ("agent", "low") or a finite number (0.5, "0,5") stands for, or else None."""
+    text = str(label)
+    if bare_label(text) in _LABELS:
+        return _LABELS[bare_label(text)]
+    try:
+        value = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
 
 
 class RoleScores(NamedTuple):
@@ -47,13 +73,18 @@ class PredicateScore:
         confidence: For each of those, how likely the score is to be the raters' label. It is 1 for a
             lexicon's own value, and below 1 for the head's.
         source: "lexicon" if a loaded lexicon has an entry, "trained" if the head was trained on the
-            predicate, "predicted" if it was not, and None if there are no scores.
+            predicate, "predicted" if it was not, "corrected" if the user gave it, and None if there are no scores.
     """
 
     predicate: str
     scores: Mapping[str, RoleScores] = field(default_factory=dict)
     confidence: Mapping[str, float] = field(default_factory=dict)
     source: Source | None = None
+
+    def overridden_by(self, other: "PredicateScore") -> "PredicateScore":
+        """Return these scores with another's in their place, on the dimensions that it has."""
+        scores, confidence = {**self.scores, **other.scores}, {**self.confidence, **other.confidence}
+        return replace(self, scores=scores, confidence=confidence, source=other.source)
 
     @property
     def power(self) -> float | None:
