@@ -7,30 +7,44 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Token
+from spacy.tokens import Doc, Token
 
 from spacy_power.training.metrics.conllu import GoldWord, Sentence, read_conllu
 from spacy_power.training.metrics.counts import Counts
 
 Triple = tuple[int, str, int]  # offset of the verb, role, offset of the argument's head
+Role = tuple[Token, str, Token]  # trigger, role, the argument's head
+
+_PLAIN_ROLES = {"nsubj": "agent", "dobj": "theme"}
 
 
 def roles_f1(nlp: Language, path: Path) -> float:
     """Score a pipeline on a Universal Propositions file, a sentence at a time."""
+    return roles_scores(nlp, path)["roles_f1"]
+
+
+def roles_scores(nlp: Language, path: Path) -> dict[str, float]:
+    """Score a pipeline on a Universal Propositions file, beside the parser's plain subjects and objects."""
+    finders = {"roles_f1": framed_roles, "roles_baseline_f1": _subjects_and_objects}
+    counts = dict.fromkeys(finders, Counts())
     sentences = list(_sentences(path))
-    counts = Counts()
-    for doc, (_, gold, judged) in zip(
-        nlp.pipe((text for text, _, _ in sentences), batch_size=32), sentences, strict=True
-    ):
-        predicted = {
-            _triple(frame.verb.idx, role, span.root, gold)
-            for frame in doc._.power_frames
-            if frame.verb.idx in judged
-            for role, spans in (("agent", frame.agents), ("theme", frame.themes))
-            for span in spans
-        }
-        counts = counts.plus(len(predicted & gold), len(predicted), len(gold))
-    return counts.f1
+    docs = nlp.pipe((text for text, _, _ in sentences), batch_size=32)
+    for doc, (_, gold, judged) in zip(docs, sentences, strict=True):
+        for name, find in finders.items():
+            predicted = {_triple(verb.idx, role, head, gold) for verb, role, head in find(doc) if verb.idx in judged}
+            counts[name] = counts[name].plus(len(predicted & gold), len(predicted), len(gold))
+    return {name: count.f1 for name, count in counts.items()}
+
+
+def framed_roles(doc: Doc) -> Iterator[Role]:
+    """Yield the agents and themes of a Doc's frames."""
+    for frame in doc._.power_frames:
+        yield from ((frame.verb, "agent", span.root) for span in frame.agents)
+        yield from ((frame.verb, "theme", span.root) for span in frame.themes)
+
+
+def _subjects_and_objects(doc: Doc) -> Iterator[Role]:
+    return ((token.head, _PLAIN_ROLES[token.dep_], token) for token in doc if token.dep_ in _PLAIN_ROLES)
 
 
 def _sentences(path: Path) -> Iterator[tuple[str, set[Triple], set[int]]]:
