@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import reduce
 from typing import Any
@@ -17,7 +17,6 @@ from typing import Any
 import pandas as pd
 from pandas.api import types
 
-from spacy_power.analysis.columns import VOCABULARY, column_names
 from spacy_power.errors import PowerError, require
 
 MAX_LENGTH = 100_000
@@ -76,17 +75,11 @@ def sought(condition: ast.expr) -> Iterator[tuple[str, str]]:
     """Yield each column with each text that a condition looks for, or rules out, as its whole value."""
     for node in ast.walk(condition):
         match node:
-            case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
-                values = (each.value for each in ast.walk(right) if isinstance(each, ast.Constant))
+            case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [other]) | ast.Compare(
+                other, [ast.Eq() | ast.NotEq()], [ast.Name(name)]
+            ):
+                values = (each.value for each in ast.walk(other) if isinstance(each, ast.Constant))
                 yield from ((name, value) for value in values if isinstance(value, str))
-
-
-def check(text: str, metadata: Iterable[str], dimensions: Iterable[str]) -> None:
-    """Raise if a filter cannot be read or names a column that the study lacks."""
-    known = [*column_names(metadata, dimensions), "group"]
-    for condition in parse(text):
-        for name in sorted(columns_in(condition)):
-            require(name, known, "column", " If it is a value, put it in quotes.")
 
 
 def holds(node: ast.expr, lookup: Lookup) -> pd.Series:
@@ -156,8 +149,6 @@ def _comparable(name: str, column: pd.Series, value: Any) -> Any:
     other = value if isinstance(value, pd.Series) else pd.Series([value], dtype=object)
     if _kind(other) != kind and column.notna().any():
         raise PowerError(f"Compare {name} with {kind}, not with {getattr(value, 'name', value)!r}.")
-    if name in VOCABULARY and isinstance(value, str):
-        require(value, VOCABULARY[name], name)
     return value
 
 

@@ -273,7 +273,7 @@ class Study:
 
     def save(self, folder: str | Path) -> None:
         """Store the study with its groups, filters and rescoring, in its own folder or in a new one."""
-        self._stored.save(folder, settings=self._settings.to_dict())
+        self._stored.save(folder, view=self._settings.to_dict())
 
     def export(self, folder: str | Path, by: By = None) -> list[Path]:
         """Write the CSV tables, report.html, the methods paragraph and its BibTeX, and return their paths."""

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from spacy_power.analysis import filters
+from spacy_power import conditions
 from spacy_power.analysis.columns import OF_LOCAL_ENTITIES, VOCABULARY, column_names
 from spacy_power.analysis.groups.matching import find_members
 from spacy_power.analysis.linked import LinkedStudy
@@ -45,25 +45,29 @@ class FilteredStudy:
         self.kept = np.ones(len(linked.documents), bool)
         self.whole_documents = True
         passes = np.ones(len(self.events), bool)
+        known = [*column_names(linked.stored.metadata, self.dimensions), "group"]
         for text in settings.filters:
-            filters.check(text, linked.stored.metadata, self.dimensions)
-            for condition in filters.parse(text):
-                for name, value in filters.sought(condition):
+            for condition in conditions.parse(text):
+                for name in sorted(conditions.columns_in(condition)):
+                    require(name, known, "column", " If it is a value, put it in quotes.")
+                for name, value in conditions.sought(condition):
                     self._check_value(name, value)
-                if filters.columns_in(condition) <= set(linked.documents):
-                    self.kept &= filters.holds(condition, linked.documents.__getitem__).to_numpy()
+                if conditions.columns_in(condition) <= set(linked.documents):
+                    self.kept &= conditions.holds(condition, linked.documents.__getitem__).to_numpy()
                 else:
                     self.whole_documents = False
-                    passes &= filters.holds(condition, self._lookup).to_numpy()
+                    passes &= conditions.holds(condition, self._lookup).to_numpy()
         if settings.filters:
             self.events = self.events[passes & self.kept[self.events["doc"]]]
 
     def _check_value(self, name: str, value: str) -> None:
-        """Refuse a value that would silently match nothing, although the user's metadata has what was meant."""
+        """Refuse a misspelt value, which would silently match nothing."""
         documents, stored = self.linked.documents, self.linked.stored
         own = stored.manifest["renamed"].get(name)
         if own and value not in VOCABULARY.get(name, ()) and documents[own].isin([value]).any():
             raise PowerError(f"In a filter, {name} is a column of the results. Yours is called {own}.")
+        if name in VOCABULARY and name not in stored.metadata:
+            require(value, VOCABULARY[name], name)
         if stored.metadata.get(name) == "text":
             known = documents[name].dropna().unique().tolist()
             if alike := [each for each in known if each.casefold().strip() == value.casefold().strip()]:

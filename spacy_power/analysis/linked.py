@@ -23,11 +23,12 @@ class LinkedStudy:
 
     Attributes:
         documents: Each `doc`, with its id, size and metadata.
-        local_entities: The entities of single documents, with their `entity_id`. A `joint` one stands for its members.
-        members: The `member` local_entities of each joint `local_entity`.
+        local_entities: Each document's own entities, with their `entity_id`. A `joint` one stands for its members.
+        members: Each `member` of each joint `local_entity`, such as Helen in "Helen and Thomas".
         entities: Each `entity_id`, with its name and kind.
         mentions: Each stored mention, with its `local_entity`.
-        events: Each stored `row`, once for each `local_entity` that it credits; the text mentions `via`.
+        events: Each stored `row`, once for each `local_entity` that it credits. `via` is the one that the text
+            mentions, which differs for the members of a joint entity.
     """
 
     def __init__(self, stored: StoredStudy) -> None:

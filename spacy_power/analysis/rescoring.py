@@ -14,7 +14,7 @@ from spacy_power.analysis import scorer_settings
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.analysis.references import cite_lexicon
 from spacy_power.connotation.scorer import Scorer
-from spacy_power.connotation.scores import PredicateScore, RoleScores, frame_scores
+from spacy_power.connotation.scores import PredicateScore, RoleScores, frame_scores, parse_label
 from spacy_power.connotation.spelling import lemma, tidy
 from spacy_power.errors import PowerError, require
 from spacy_power.store.schema import score_columns
@@ -22,7 +22,6 @@ from spacy_power.store.schema import score_columns
 Location = str | PathLike[str]
 Corrections = Location | Mapping[str, Any]
 
-_LABELS = {"agent": 1.0, "theme": -1.0, "equal": 0.0, "pos": 1.0, "neg": -1.0}
 _USE = ["predicate", "role", "has_theme", "reflexive", "negated"]
 
 
@@ -67,7 +66,7 @@ class Rescoring:
             start = self
         else:
             from_file = Rescoring().with_lexicon(linked, corrections, predict=True)
-            found = [replace(entry, source="corrected") for entry in from_file.entries.values()]  # type: ignore[arg-type]
+            found = [replace(entry, source="corrected") for entry in from_file.entries.values()]
             start = replace(self, dimensions=tuple(dict.fromkeys([*self.dimensions, *from_file.dimensions])))
         verbs = ", ".join(sorted(entry.predicate for entry in found))
         return start._with(found, f"The scores of these verbs were corrected: {verbs}.")
@@ -76,19 +75,18 @@ class Rescoring:
         """Score targets as if they were themes."""
         predicates = linked.events.loc[linked.events["role"] == "target", "predicate"].unique()
         scorer = scorer_settings.scorer(linked.stored.manifest)
-        found = scorer.score_predicates(predicates) if scorer else _as_used(linked, predicates)
-        step = (
-            f"Targets were scored as themes{'' if scorer else ', for verbs that had a score elsewhere in the corpus'}."
-        )
+        # A study that scored verbs in their sentences has scores of its own, which the head's table would contradict.
+        if scorer and scorer.mode != "context":
+            found, step = scorer.score_predicates(predicates), "Targets were scored as themes."
+        else:
+            found = list(_as_used(linked, predicates))
+            step = "Targets were scored as themes, with the mean score that their verbs had elsewhere in the corpus."
         return replace(self, targets={each.predicate: each for each in found if each.scores}, steps=(*self.steps, step))
 
     def _with(self, found: Iterable[PredicateScore], step: str) -> Rescoring:
         entries = dict(self.entries)
         for new in filter(lambda score: score.scores, found):
-            old = entries.get(new.predicate, new)
-            entries[new.predicate] = replace(
-                new, scores={**old.scores, **new.scores}, confidence={**old.confidence, **new.confidence}
-            )
+            entries[new.predicate] = entries.get(new.predicate, new).overridden_by(new)
         return replace(self, entries=entries, steps=(*self.steps, step))
 
     def apply(self, linked: LinkedStudy) -> pd.DataFrame:
@@ -175,9 +173,13 @@ def _correction(verb: str, labels: Any, predicates: Mapping[str, None], dimensio
     predicate = tidy(verb) if tidy(verb) in predicates else require(lemma(verb), predicates, "verb in this study like")
     scores = {}
     for dimension, label in (labels if isinstance(labels, Mapping) else {"power": labels}).items():
-        value = _LABELS.get(label.lower(), label) if isinstance(label, str) else label
-        if value is not None and not (isinstance(value, int | float) and abs(value) <= 1):
-            raise PowerError(f"Cannot give {verb!r} the score {label!r}. Use {', '.join(_LABELS)}, None or -1 to 1.")
-        theme = 0.0 - value if dimension == "power" and value is not None else None
-        scores[require(dimension, dimensions, "dimension")] = RoleScores(value, theme)
-    return PredicateScore(predicate, scores, dict.fromkeys(scores, 1.0), "corrected")  # type: ignore[arg-type]
+        pair = RoleScores()
+        if label is not None:
+            value = parse_label(label)
+            if value is None or abs(value) > 1:
+                raise PowerError(
+                    f"Cannot give {verb!r} the score {label!r}. Use agent, theme, equal, high, low, None or -1 to 1."
+                )
+            pair = pair.updated("relation" if dimension == "power" else "agent", value)
+        scores[require(dimension, dimensions, "dimension")] = pair
+    return PredicateScore(predicate, scores, dict.fromkeys(scores, 1.0), "corrected")

@@ -26,6 +26,6 @@ def scorer(manifest: Mapping[str, Any]) -> Scorer | None:
     names = [lexicon["name"] for lexicon in used.get("lexica", [])]
     if not used or not set(names) <= set(NAMED):
         return None
-    rebuilt = Scorer(lexicon=names, predict=used["predict"])
+    rebuilt = Scorer(mode=used["mode"], lexicon=names, predict=used["predict"])
     now = rebuilt.describe()
     return rebuilt if (now["head"], now["lexica"]) == (used["head"], used["lexica"]) else None

@@ -20,13 +20,13 @@ class StudySettings:
     rescoring: Rescoring = field(default_factory=Rescoring)
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the manifest's entry `settings`."""
+        """Return the manifest's entry `view`."""
         groups = {group.name: group.to_dict() for group in self.groups}
         return {"groups": groups, "filters": list(self.filters), "rescoring": self.rescoring.to_dict()}
 
     @classmethod
     def from_manifest(cls, manifest: Mapping[str, Any]) -> StudySettings:
-        """Read the settings that was saved, if any."""
+        """Read the settings that were saved, if any."""
         if not (data := manifest.get("view")):
             return cls()
         try:

@@ -1,16 +1,13 @@
 """The commands that ask a study a question."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from spacy_power.cli import console
 from spacy_power.cli.options import Average, By, Csv, Dimension, Folder, Groups, Seed, Unit, Where
 from spacy_power.cli.studies import open_study, show
-
-if TYPE_CHECKING:
-    pass
 
 
 def compare(

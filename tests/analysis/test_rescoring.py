@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from spacy_power import PowerError
-from spacy_power.study import Study
+from spacy_power.connotation.scorer import Scorer
+from spacy_power.study import Study, load
 
 
 @pytest.fixture
@@ -31,6 +32,25 @@ def test_corrections_change_only_what_they_name(study):
     assert powers(corrected) == {"Ann": 0, "Bob": 0}
     assert corrected.events["agency"].equals(study.events["agency"])
     assert "corrected: arrest, fear" in corrected.methods()
+
+
+def test_a_mapping_takes_the_labels_of_a_file(study, tmp_path):
+    (file := tmp_path / "mine.csv").write_text("verb,power,agency\narrest,power_theme,low\n")
+    mapping = {"arrest": {"power": "power_theme", "agency": "low"}}
+    assert study.rescore(corrections=mapping).events.equals(study.rescore(corrections=file).events)
+
+
+def test_targets_take_the_scores_of_a_study_that_scored_verbs_in_context(make):
+    study = make({"d": [("Ann", "arrest", "Bob", {"power": 0.0}), ("Ed", "arrest", "Flo", {"second": "target"})]})
+    for mode, expected in [("table", 1), ("context", 0)]:
+        components = {"power_connotation": Scorer(mode=mode).describe()}
+        stored = replace(study._stored, manifest={**study.manifest, "components": components})
+        assert powers(Study(stored).rescore(targets=True))["Ed"] == expected
+
+
+def test_settings_are_saved_with_the_study(study, tmp_path):
+    study.with_groups({"g": ["Ann"]}).filter("predicate == 'fear'").save(tmp_path)
+    assert repr(load(tmp_path)) == "Study(1 document, 2 events, groups=['g'], filters=[\"predicate == 'fear'\"])"
 
 
 def test_targets_become_themes(study):

@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from spacy_power.analysis import filters as where
+from spacy_power import conditions
 from spacy_power.analysis.columns import VOCABULARY
 from spacy_power.corpus.spreadsheets import read_sheet
 from spacy_power.errors import PowerError, require
@@ -135,7 +135,7 @@ def _value(key: str, value: Any) -> Any:
     if key == "column":
         return str(value)
     if key == "documents" and isinstance(value, str):
-        where.parse(value)
+        conditions.parse(value)
         return value
     if isinstance(value, str):
         value = [value] if key == "regex" else _split(value)

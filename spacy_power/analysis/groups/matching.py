@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from lemminflect import getAllLemmas
 
-from spacy_power.analysis import filters as where
+from spacy_power import conditions
 from spacy_power.analysis.groups.definitions import Group
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.errors import require
@@ -31,7 +31,7 @@ _Index = dict[tuple[str, ...], list[int]]
 def find_members(linked: LinkedStudy, groups: Sequence[Group]) -> pd.DataFrame:
     """Return a row for each `local_entity` in each group, the latter by its position (`subject`).
 
-    A local_entity belongs if any of its mentions matches, so its pronouns follow it in, unless any mention is excluded.
+    An entity belongs if any of its mentions matches, so its pronouns follow it in, unless any mention is excluded.
     """
     local_entities, mentions = linked.local_entities, linked.mentions
     kinds = local_entities["kind"].eq("person").to_numpy()[mentions["local_entity"]]
@@ -132,7 +132,9 @@ def _documents(linked: LinkedStudy, group: Group) -> np.ndarray:
         known = set(documents["doc_id"])
         return documents["doc_id"].isin([require(each, known, "document") for each in group.documents]).to_numpy()
     column = partial(_column, linked, group)
-    return np.logical_and.reduce([where.holds(condition, column) for condition in where.parse(group.documents)])
+    return np.logical_and.reduce(
+        [conditions.holds(condition, column) for condition in conditions.parse(group.documents)]
+    )
 
 
 def _words(text: str) -> tuple[str, ...]:
