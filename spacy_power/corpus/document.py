@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from spacy_power.files.cells import some as some
+from spacy_power.files.options import FileOptions
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -41,8 +44,7 @@ class ReadOptions:
     max_chars: int = MAX_CHARS
     notes: list[str] = field(default_factory=list)
 
-
-def some(values: list[str], limit: int = 5) -> str:
-    """List the first few values for a message, and count the rest."""
-    shown = ", ".join(repr(value if len(value) <= 80 else value[:77] + "...") for value in values[:limit])
-    return shown if len(values) <= limit else f"{shown} and {len(values) - limit:,} more"
+    @property
+    def files(self) -> FileOptions:
+        """The settings for each file, whose notes go to these."""
+        return FileOptions(encoding=self.encoding, notes=self.notes)

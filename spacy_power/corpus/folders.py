@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_power.corpus.document import ReadOptions, some
-from spacy_power.corpus.formats import suffix
+from spacy_power.corpus.document import ReadOptions
 from spacy_power.errors import PowerError
+from spacy_power.files.cells import some
+from spacy_power.files.text import suffix
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import date, datetime, time
+from datetime import datetime
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import dateutil.parser
@@ -26,28 +24,6 @@ _FIGURES = re.compile(r"(?!\d+$)[-+(−]?\d[\d\s,./'-]*\)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _SPREADSHEET_DAYS = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
 _MAX_CATEGORIES = 1000
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def storable(text: str) -> str:
-    """Replace the halves of broken emoji, which no file can hold, keeping the length."""
-    return _SURROGATE.sub("\ufffd", text)
-
-
-def as_text(value: Any) -> str | None:
-    """Spell a cell of any type as a CSV file would, or return None if it is empty."""
-    # By name, since importing pandas would delay the refusal of bad input.
-    if type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, Real) and value != value):
-        return None
-    if isinstance(value, float):
-        value = int(value) if value.is_integer() else value
-    if hasattr(value, "ndim") and value.ndim:
-        value = value.tolist()
-    if isinstance(value, date | time):
-        value = value.isoformat().removesuffix("T00:00:00")
-    elif isinstance(value, list | tuple | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str)
-    return None if value is None else unicodedata.normalize("NFC", storable(str(value))).strip() or None
 
 
 def _number(text: str) -> float:

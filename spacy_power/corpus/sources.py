@@ -10,12 +10,13 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spacy_power.corpus.columns import FILE_NAMES, find_column, find_id_column, find_text_column, is_blank
-from spacy_power.corpus.document import Document, ReadOptions, some
+from spacy_power.corpus.columns import FILE_NAMES, find_column, find_id_column, find_text_column
+from spacy_power.corpus.document import Document, ReadOptions
 from spacy_power.corpus.folders import TEXT_SUFFIXES, text_files
-from spacy_power.corpus.formats import TABLE_READERS, Record, column_names, open_text, suffix
-from spacy_power.corpus.metadata import as_text
 from spacy_power.errors import PowerError
+from spacy_power.files.cells import as_text, is_blank, some
+from spacy_power.files.tables import TABLE_READERS, Record, column_names, read_table
+from spacy_power.files.text import open_text, suffix
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,7 +74,7 @@ def _from_paths(paths: Sequence[Path], reading: ReadOptions) -> Iterator[Documen
         if path.is_dir():
             yield from (_from_text_file(file, root, reading) for file in text_files(path, reading))
         elif suffix(path) in TABLE_READERS:
-            yield from _from_records(TABLE_READERS[suffix(path)](path, reading), path.name, reading, numbers)
+            yield from _from_records(read_table(path, _wanted(reading), reading.files), path.name, reading, numbers)
         elif suffix(path) == ".spacy":
             yield from _from_items(_read_docbin(path), reading, numbers)
         elif suffix(path) in (*TEXT_SUFFIXES, ""):
@@ -83,8 +84,12 @@ def _from_paths(paths: Sequence[Path], reading: ReadOptions) -> Iterator[Documen
             raise PowerError(f"Cannot read {path.name}. Save it as one of: {known}.")
 
 
+def _wanted(reading: ReadOptions) -> list[str]:
+    return [name for name in (reading.text_column, reading.id_column) if name] or list(FILE_NAMES[:5])
+
+
 def _from_text_file(path: Path, root: Path, reading: ReadOptions) -> Document:
-    with open_text(path, reading) as file:
+    with open_text(path, reading.files) as file:
         text = file.read(reading.max_chars + 1)  # One more is enough to be refused.
     relative = path.relative_to(root)
     metadata = {"folder": relative.parent.as_posix()} if relative.parent.parts else {}
@@ -215,7 +220,7 @@ def _metadata_rows(reading: ReadOptions) -> dict[str, Record]:
     if not isinstance(table, str | os.PathLike):
         records = list(_frame_records(table))
     elif (path := Path(table).expanduser()).is_file() and suffix(path) in TABLE_READERS:
-        records = list(TABLE_READERS[suffix(path)](path, replace(reading, text_column=None)))
+        records = list(read_table(path, _wanted(replace(reading, text_column=None)), reading.files))
     else:
         raise PowerError(
             f"The metadata table {table} must be a file of one of these kinds: {', '.join(TABLE_READERS)}."

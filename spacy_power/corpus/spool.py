@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from spacy_power.corpus.cleaning import body
-from spacy_power.corpus.document import Document, ReadOptions, some
-from spacy_power.corpus.metadata import Column, as_text, storable
+from spacy_power.corpus.document import Document, ReadOptions
+from spacy_power.corpus.metadata import Column
 from spacy_power.corpus.sources import as_paths, read_documents
 from spacy_power.errors import PowerError
+from spacy_power.files.cells import as_text, some, storable
 
 _EXCEL_CELL_CHARS = 32_767
 

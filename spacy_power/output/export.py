@@ -12,8 +12,8 @@ from spacy_power.analysis.breakdown import By
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.stats.method import Method
 from spacy_power.analysis.tables import evidence, pairs, records
-from spacy_power.corpus.spreadsheets import write_csv
 from spacy_power.errors import PowerError
+from spacy_power.files.spreadsheets import write_csv
 from spacy_power.output import methods
 from spacy_power.output.report.page import SIGNATURE, render
 from spacy_power.output.result_tables import ResultTables, per_dimension

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import csv
-import gzip
 import io
 import json
 import re
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -16,52 +14,24 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from spacy_power.corpus.columns import FILE_NAMES, find_header, is_blank
-from spacy_power.corpus.document import ReadOptions
 from spacy_power.errors import PowerError
+from spacy_power.files.cells import is_blank
+from spacy_power.files.headers import find_header
+from spacy_power.files.options import FileOptions
+from spacy_power.files.text import open_text, suffix
 
 Record = dict[str, Any]
 
 _HEADER_ROWS = 30
 _SAMPLE_CHARS = 100_000
-_ENCODING_HELP = "Name its encoding with --encoding (encoding= in Python), such as cp1252 or utf-16."
 
 
-def suffix(path: Path) -> str:
-    """Return the extension that tells a file's format: ".csv" for "News.CSV.gz"."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-@contextmanager
-def open_text(path: Path, reading: ReadOptions) -> Iterator[IO[str]]:
-    """Open a file as text with its line ends untouched, so that offsets count the file's own characters."""
-    encoding = reading.encoding or "utf-8"
-    opener: Callable[..., IO[str]] = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        file = opener(
-            path, "rt", encoding="utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding, newline=""
-        )
-    except LookupError:
-        raise PowerError(f"{encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16.") from None
-    try:
-        with file:
-            # UTF-16 without its mark is valid UTF-8, in which every other character is a NUL.
-            if "\0" in (start := file.read(200).rstrip("\0")) and start.count("\0") > len(start) / 4:
-                raise PowerError(f"{path} is not {encoding} text. {_ENCODING_HELP}")
-            file.seek(0)
-            yield file
-    except UnicodeError as error:
-        raise PowerError(f"{path} is not {encoding} text ({error}). {_ENCODING_HELP}") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise PowerError(f"{path} cannot be unpacked: {error}") from None
-
-
-def read_delimited(path: Path, reading: ReadOptions) -> Iterator[Record]:
+def read_delimited(path: Path, wanted: Sequence[str], reading: FileOptions) -> Iterator[Record]:
     """Read a CSV or TSV file, with whichever separator gives it a header."""
     with open_text(path, reading) as file, _long_fields():
-        dialect = _dialect(file, reading)
+        dialect = _dialect(file, wanted)
         file.seek(0)
-        yield from _records(_rows(file, dialect, path), str(path), reading)
+        yield from _records(_rows(file, dialect, path), str(path), wanted, reading)
 
 
 @contextmanager
@@ -73,12 +43,12 @@ def _long_fields() -> Iterator[None]:
         csv.field_size_limit(previous)
 
 
-def _dialect(file: IO[str], reading: ReadOptions) -> dict[str, Any]:
+def _dialect(file: IO[str], wanted: Sequence[str]) -> dict[str, Any]:
     sample = file.read(_SAMPLE_CHARS)
     options = []
     for delimiter in ",\t;|":
         rows = list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter), _HEADER_ROWS))
-        if found := find_header(rows, _wanted(reading)):
+        if found := find_header(rows, wanted):
             position, rank = found
             # Skipping spaces always would shift the offsets of a text that starts with one.
             padded = len(rows[position]) > 1 and all(name.startswith(" ") for name in rows[position][1:])
@@ -109,7 +79,7 @@ def _rows(file: IO[str], dialect: dict[str, Any], path: Path) -> Iterator[tuple[
         ) from None
 
 
-def read_excel(path: Path, reading: ReadOptions) -> Iterator[Record]:
+def read_excel(path: Path, wanted: Sequence[str], reading: FileOptions) -> Iterator[Record]:
     """Read the sheet of a workbook that has the likeliest header."""
     import openpyxl  # Slow to import, and most corpora do without it.
     from openpyxl.utils.escape import unescape
@@ -124,7 +94,7 @@ def read_excel(path: Path, reading: ReadOptions) -> Iterator[Record]:
         for sheet in workbook.worksheets:
             sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
             if rows := list(islice(sheet.values, _HEADER_ROWS)):
-                found = find_header(rows, _wanted(reading))
+                found = find_header(rows, wanted)
                 ranks[sheet.title] = found[1] if found else (False, 0)
         if not ranks:
             return
@@ -133,22 +103,23 @@ def read_excel(path: Path, reading: ReadOptions) -> Iterator[Record]:
             reading.notes.append(f"Of the {len(ranks)} sheets of {path.name}, only {title!r} was read.")
         # Excel stores a carriage return as "_x000D_".
         cells = ([unescape(cell) if isinstance(cell, str) else cell for cell in row] for row in workbook[title].values)
-        yield from _records(enumerate(cells, 1), str(path), reading, ragged=True)
-
-
-def _wanted(reading: ReadOptions) -> list[str]:
-    return [name for name in (reading.text_column, reading.id_column) if name] or list(FILE_NAMES[:5])
+        yield from _records(enumerate(cells, 1), str(path), wanted, reading, ragged=True)
 
 
 def _records(
-    numbered: Iterable[tuple[int, Sequence[Any]]], where: str, reading: ReadOptions, *, ragged: bool = False
+    numbered: Iterable[tuple[int, Sequence[Any]]],
+    where: str,
+    wanted: Sequence[str],
+    reading: FileOptions,
+    *,
+    ragged: bool = False,
 ) -> Iterator[Record]:
     """Name the cells of a grid by its header. Rows of a `ragged` grid end at their last value."""
     numbered = iter(numbered)
     first = list(islice(numbered, _HEADER_ROWS))
     if all(is_blank(cell) for _, row in first for cell in row):
         return
-    found = find_header([row for _, row in first], _wanted(reading))
+    found = find_header([row for _, row in first], wanted)
     if found is None:
         raise PowerError(f"{where} has no header. Add a first row that names the columns, such as: id,text")
     position = found[0]
@@ -178,7 +149,7 @@ def column_names(header: Iterable[Any], where: str) -> list[str]:
     return names
 
 
-def read_json(path: Path, reading: ReadOptions) -> Iterator[Record]:
+def read_json(path: Path, wanted: Sequence[str], reading: FileOptions) -> Iterator[Record]:
     """Read JSON Lines, or one JSON array, of objects or of texts."""
     with open_text(path, reading) as file:
         is_array = re.match(r"\s*\[", file.read(1000))
@@ -197,7 +168,7 @@ def read_json(path: Path, reading: ReadOptions) -> Iterator[Record]:
                 yield record if isinstance(record, dict) else {"text": record}
 
 
-def read_parquet(path: Path, reading: ReadOptions) -> Iterator[Record]:
+def read_parquet(path: Path, wanted: Sequence[str], reading: FileOptions) -> Iterator[Record]:
     """Read a Parquet file a few rows at a time."""
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -211,7 +182,7 @@ def read_parquet(path: Path, reading: ReadOptions) -> Iterator[Record]:
         raise PowerError(f"{path} is not a Parquet file: {error}") from None
 
 
-TABLE_READERS: dict[str, Callable[[Path, ReadOptions], Iterator[Record]]] = {
+TABLE_READERS: dict[str, Callable[[Path, Sequence[str], FileOptions], Iterator[Record]]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".xlsx": read_excel,
@@ -221,3 +192,12 @@ TABLE_READERS: dict[str, Callable[[Path, ReadOptions], Iterator[Record]]] = {
     ".json": read_json,
     ".parquet": read_parquet,
 }
+
+
+def read_table(path: Path, wanted: Sequence[str] = (), options: FileOptions | None = None) -> Iterator[Record]:
+    """Read any kind of table, whose header is likely to hold some of the `wanted` names."""
+    if not path.is_file():
+        raise PowerError(f"There is no file {path}.")
+    if suffix(path) not in TABLE_READERS:
+        raise PowerError(f"Cannot read {path} as a table. Save it as .csv or .xlsx.")
+    return TABLE_READERS[suffix(path)](path, wanted, options or FileOptions())
