@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any, Literal, Self
 
 from spacy.tokens import Doc
@@ -13,7 +13,11 @@ from spacy_power.frames.clauses import Clause, find_clauses
 from spacy_power.frames.phrases import extent
 from spacy_power.frames.tree import Tree, Word, read_tree
 from spacy_power.pipeline.doc import extensions, records
+from spacy_power.pipeline.doc.frame_records import clause_fields
 from spacy_power.pipeline.stored import StoredInOneFile
+
+# Takes a parse and a lexicon's entries of several words, and returns a clause for each verb, in order.
+FrameFinder = Callable[[Tree, Container[str]], list[Clause]]
 
 
 class PowerConnotation(StoredInOneFile):
@@ -21,6 +25,7 @@ class PowerConnotation(StoredInOneFile):
 
     Args:
         scorer: Gives predicates their scores.
+        finder: Finds the verbs and their arguments.
         require_theme: Whether a verb needs a theme to be scored for power.
         negated: "skip" leaves a negated frame unscored, and "score" scores it.
     """
@@ -28,9 +33,15 @@ class PowerConnotation(StoredInOneFile):
     file_name = "scorer.msgpack"
 
     def __init__(
-        self, scorer: Scorer, *, require_theme: bool = True, negated: Literal["skip", "score"] = "skip"
+        self,
+        scorer: Scorer,
+        *,
+        finder: FrameFinder = find_clauses,
+        require_theme: bool = True,
+        negated: Literal["skip", "score"] = "skip",
     ) -> None:
         self.scorer = scorer
+        self.finder = finder
         self.require_theme = require_theme
         self.negated = negated
 
@@ -43,18 +54,18 @@ class PowerConnotation(StoredInOneFile):
         """Score lemmas such as "deport" and "bow to", out of context."""
         return self.scorer.score_predicates(predicates)
 
-    def annotate(self, doc: Doc, tree: Tree) -> list[Clause]:
-        """Store the frames of a Doc whose parse has been read, and return their clauses."""
-        clauses = find_clauses(tree, self.scorer.lexicon_phrases)
+    def annotate(self, doc: Doc, tree: Tree) -> None:
+        """Store the frames of a Doc whose parse has been read."""
+        clauses = self.finder(tree, self.scorer.lexicon_phrases)
         if self.scorer.mode == "context":
             scores = self.scorer.score_uses(_uses(tree, clauses))
         else:
             scores = self.scorer.score_predicates([clause.predicate for clause in clauses])
-        records.clear(doc, records.FRAME)
+        records.clear(doc, records.FRAME, records.FRAMES_FOUND)
         for clause, score in zip(clauses, scores, strict=True):
             records.write(doc, records.FRAME, clause.verb.start, clause.verb.end, self._record(tree, clause, score))
-        extensions.forget()
-        return clauses
+        records.write(doc, records.FRAMES_FOUND, 0, 0, {"dimensions": self.scorer.dimensions})
+        extensions.forget(doc)
 
     def _record(self, tree: Tree, clause: Clause, score: PredicateScore) -> dict[str, Any]:
         scores = frame_scores(
@@ -65,17 +76,10 @@ class PowerConnotation(StoredInOneFile):
             require_theme=self.require_theme,
             score_negated=self.negated == "score",
         )
-        origin = clause.verb.start
         return {
-            "predicate": clause.predicate,
-            "agent": [_place(tree, head, origin) for head in clause.agents],
-            "theme": [_place(tree, head, origin) for head in clause.themes],
-            "target": [_place(tree, head, origin) for head in clause.targets],
-            "passive": clause.passive,
-            "negated": clause.negated,
-            "reflexive": clause.reflexive,
-            "modality": clause.modality,
-            "in_quote": clause.verb.quote >= 0,
+            **clause_fields(tree, clause),
+            "light": False,
+            "in_context": {},
             "dimensions": self.scorer.dimensions,
             "scores": {name: tuple(pair) for name, pair in scores.items()},
             "confidence": {name: score.confidence[name] for name in scores},
@@ -92,12 +96,6 @@ class PowerConnotation(StoredInOneFile):
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self.scorer.from_bytes(data)
         return self
-
-
-def _place(tree: Tree, head: Word, origin: int) -> tuple[int, int, int]:
-    """Return the offsets of an argument's start, end and head."""
-    first, last = extent(tree, head)
-    return first.start - origin, last.end - origin, head.start - origin
 
 
 def _uses(tree: Tree, clauses: list[Clause]) -> list[Use]:

@@ -17,10 +17,11 @@ from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.display import Namer
 from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.errors import PowerError
-from spacy_power.frames.clauses import find_clauses
-from spacy_power.frames.tree import read_tree
+from spacy_power.frames.tree import Tree, read_tree
 from spacy_power.pipeline.connotation import PowerConnotation
 from spacy_power.pipeline.doc import extensions, records
+from spacy_power.pipeline.doc.credits import find_credits
+from spacy_power.pipeline.doc.frame_records import read_verb_clauses
 from spacy_power.pipeline.doc.span_clusters import cluster_keys, match_mentions
 from spacy_power.pipeline.stored import StoredInOneFile
 
@@ -66,13 +67,18 @@ class EntityPower(StoredInOneFile):
 
     def __call__(self, doc: Doc) -> Doc:
         """Find and store a Doc's entities."""
-        tree = read_tree(doc)
-        clauses = find_clauses(tree) if records.has(doc, records.FRAME) else self.connotation.annotate(doc, tree)
+        self.annotate(doc, read_tree(doc))
+        return doc
+
+    def annotate(self, doc: Doc, tree: Tree) -> None:
+        """Store the entities of a Doc whose parse has been read, and credit them with its frames."""
+        if not records.has(doc, records.FRAMES_FOUND, records.FRAME):
+            self.connotation.annotate(doc, tree)
+        clauses = read_verb_clauses(doc, tree)
         document, tags = prepare(tree, clauses, self.people_words)
         given = match_mentions(document, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
         probabilities = self.resolver.predict(document, tags)
         self._store(doc, document, link(document, tags, probabilities, given, pronouns=self.coref != "none"))
-        return doc
 
     def _store(self, doc: Doc, document: ParsedDocument, links: Links) -> None:
         # "Helen and Thomas" is an entity only through the "they" that stands for it.
@@ -83,9 +89,9 @@ class EntityPower(StoredInOneFile):
         }
         anchors = {cluster: min(mention.head.start for mention in mentions) for cluster, mentions in kept.items()}
         namer = Namer(document, links)
-        records.clear(doc, records.MENTION, records.SPEAKER)
+        records.clear(doc, records.MENTION, records.CREDIT, records.SPEAKER, records.ENTITIES_FOUND)
         for cluster, mentions in kept.items():
-            label = namer.label(cluster)._asdict()
+            label = {"in_cast": False, **namer.label(cluster)._asdict()}
             parts = next((mention.members for mention in cluster.mentions if mention.members), ())
             members = dict.fromkeys(links.clusters[part] for part in parts)
             for mention in mentions:
@@ -105,7 +111,10 @@ class EntityPower(StoredInOneFile):
         for verb in document.clause_of:
             if (anchor := speakers.get(verb.quote)) is not None:
                 records.write(doc, records.SPEAKER, verb.start, verb.end, {"anchor": anchor - verb.start})
-        extensions.forget()
+        for credit in find_credits(records.read(doc, records.FRAME), records.read(doc, records.MENTION)):
+            records.write(doc, records.CREDIT, *credit)
+        records.write(doc, records.ENTITIES_FOUND, 0, 0, {})
+        extensions.forget(doc)
 
     def describe(self) -> dict[str, Any]:
         """Return the settings and the resolver's version, as JSON-ready data."""

@@ -1,7 +1,8 @@
 """The spaCy factories. spaCy imports this module for every pipeline, so each imports its component when called."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from spacy.language import Language
 from spacy.util import registry
@@ -31,6 +32,7 @@ _PARSE = ["token.dep", "token.head", "token.lemma", "token.pos", "token.tag"]
         "require_theme": True,
         "negated": "skip",
         "encoder": None,
+        "finder": {"@misc": "spacy_power.FrameFinder.v1"},
     },
 )
 def make_power_connotation(
@@ -43,6 +45,7 @@ def make_power_connotation(
     require_theme: bool,
     negated: Literal["skip", "score"],
     encoder: str | None,
+    finder: Callable[..., Any],
 ) -> "PowerConnotation":
     """Build the component that finds frames and scores them."""
     from spacy_power.connotation.scorer import Scorer
@@ -50,7 +53,7 @@ def make_power_connotation(
 
     require_english(nlp)
     scorer = Scorer(head=head, mode=mode, lexicon=lexicon, predict=predict, encoder=encoder)
-    return PowerConnotation(scorer, require_theme=require_theme, negated=negated)
+    return PowerConnotation(scorer, finder=finder, require_theme=require_theme, negated=negated)
 
 
 @Language.factory(
@@ -103,6 +106,14 @@ def make_power_coref(
 
     require_english(nlp)
     return PowerCoref(nlp, model, name, weights=weights, clusters_prefix=clusters_prefix, encoder=encoder)
+
+
+@registry.misc("spacy_power.FrameFinder.v1")
+def make_frame_finder() -> Callable[..., Any]:
+    """Return the built-in finder of verbs and their arguments."""
+    from spacy_power.frames.clauses import find_clauses
+
+    return find_clauses
 
 
 @registry.architectures("spacy_power.Resolver.v1")

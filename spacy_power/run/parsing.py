@@ -9,10 +9,13 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_power.corpus.cleaning import Cleaned, clean
 from spacy_power.corpus.document import Document
+from spacy_power.frames.tree import read_tree
+from spacy_power.pipeline.connotation import PowerConnotation
+from spacy_power.pipeline.entity_power import EntityPower
 from spacy_power.run.options import Advance
 from spacy_power.run.pieces import pieces
 from spacy_power.run.pipeline import COMPONENTS, factory
-from spacy_power.run.speedups import fuse, is_on_gpu, speed_up
+from spacy_power.run.speedups import is_on_gpu, speed_up
 
 # These look no further than a sentence or two, so a piece gives them all that they use.
 _LOCAL = frozenset(
@@ -41,8 +44,8 @@ class Annotator:
             n_local = 0  # A later component reads the encoder's output, which joining pieces would lose.
         pipes = [pipe for _, pipe in nlp.pipeline]
         self.by_piece = [speed_up(pipe) for pipe in pipes[:n_local]]
-        self.whole = fuse(pipes[n_local:])
-        self.ours = fuse([pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS])
+        self.whole = pipes[n_local:]
+        self.ours = [pipe for name, pipe in nlp.pipeline if factory(nlp, name) in COMPONENTS]
         self.batch_chars = _GPU_BATCH_CHARS if any(map(is_on_gpu, pipes)) else _BATCH_CHARS
 
     def __call__(self, document: Document, advance: Advance | None = None) -> tuple[Doc, Cleaned]:
@@ -55,8 +58,13 @@ class Annotator:
             cleaned = clean(document.text)
             doc = self._parse(cleaned.text, advance)
             remaining = self.whole
+        tree = None  # Our components share one reading of the parse, unless another comes between them.
         for pipe in remaining:
-            doc = pipe(doc)
+            if isinstance(pipe, PowerConnotation | EntityPower):
+                tree = tree or read_tree(doc)
+                pipe.annotate(doc, tree)
+            else:
+                doc, tree = pipe(doc), None
         return doc, cleaned
 
     def _parse(self, text: str, advance: Advance | None) -> Doc:

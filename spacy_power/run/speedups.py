@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import Any
 
 from spacy.pipeline import EntityRecognizer, Lemmatizer
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
-from spacy_power.pipeline.connotation import PowerConnotation
-from spacy_power.pipeline.entity_power import EntityPower
 from spacy_power.run.attribute_ruler import CachedRuler
 
 # With fewer, the cost of a step in Python outweighs the gain.
@@ -36,16 +33,6 @@ def speed_up(pipe: Any) -> Any:
     if type(pipe) is EntityRecognizer and pipe.cfg["beam_width"] == 1 and not is_on_gpu(pipe):
         return _SteppedRecognizer(pipe)
     return CachedRuler(pipe) if CachedRuler.supports(pipe) else pipe
-
-
-def fuse(pipes: list[Any]) -> list[Any]:
-    """Hand `power_connotation` to an `entity_power` that follows it, which then reads the parse once for both."""
-    for first, second in pairwise(pipes):
-        # On its own, `entity_power` links mentions without knowing a lexicon's phrases, and the result must not change.
-        if type(first) is PowerConnotation and type(second) is EntityPower and not first.scorer.lexicon_phrases:
-            second.connotation = first
-            return [pipe for pipe in pipes if pipe is not first]
-    return pipes
 
 
 class _SteppedRecognizer:

@@ -8,6 +8,9 @@ import spacy
 from spacy.tokens import Span
 
 from spacy_power import PowerError
+from spacy_power.frames.clauses import find_clauses
+from spacy_power.frames.tree import read_tree
+from spacy_power.pipeline.doc.frame_records import read_verb_clauses
 
 
 def test_the_main_example(nlp, capsys):
@@ -141,3 +144,22 @@ def test_spacy_finds_the_factories_and_loads_nothing_heavy_for_them():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["True", "True", "True", "False"]
+
+
+@spacy.registry.misc("tests.first_verb_only")
+def first_verb_only():
+    return lambda tree, phrases: find_clauses(tree, phrases)[:1]
+
+
+def test_the_finder_of_frames_can_be_replaced(run):
+    finder = {"finder": {"@misc": "tests.first_verb_only"}}
+    doc = run("Helen hired Thomas and thanked David.", power_connotation=finder, entity_power={})
+    assert [event.frame.predicate for event in doc._.entity_power["Helen"].events] == ["hire"]
+
+
+def test_entities_are_linked_with_the_stored_frames(run, tmp_path):
+    (path := tmp_path / "verbs.csv").write_text("verb,power\nsneak past,agent\n")
+    doc = run("Helen sneaked past the guard.", power_connotation={"lexicon": str(path)})
+    [clause] = read_verb_clauses(doc, tree := read_tree(doc))
+    assert (clause.predicate, clause.themes) == ("sneak past", [tree.words[4]])
+    assert run(doc, entity_power={})._.entity_power["guard"].power == -1

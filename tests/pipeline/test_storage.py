@@ -1,6 +1,9 @@
+import gc
+import json
 import pickle
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
@@ -121,3 +124,30 @@ def test_results_of_a_later_format_are_refused(nlp, story):
         record["format"] = 99
     with pytest.raises(PowerError, match=r"format 99.*Upgrade"):
         _ = doc._.entity_power
+
+
+def test_results_travel_through_json(nlp, story, results):
+    doc = nlp(story)
+    sent = json.dumps(doc.to_json(underscore=["power_records"]))
+    assert results(Doc(doc.vocab).from_json(json.loads(sent))) == results(doc)
+    assert json.loads(json.dumps(doc._.entity_power.to_dict()))["Helen"]["kind"] == "person"
+
+
+def test_a_doc_that_was_never_analysed_says_so(nlp, parser, story):
+    saved_without_results = next(DocBin(docs=[nlp(story)]).get_docs(nlp.vocab))
+    for doc in (parser(story), saved_without_results):
+        with pytest.warns(UserWarning, match="store_user_data"):
+            assert not doc._.entity_power.analysed
+    assert through_docbin(nlp("It rained."))._.entity_power.analysed
+
+
+def test_each_doc_keeps_its_own_results_and_can_be_freed(nlp, story):
+    first, second = nlp(story), nlp("Helen fired David.")
+    kept = [first._.entity_power, second._.entity_power]
+    assert first._.entity_power is kept[0]
+    assert second._.entity_power is kept[1]
+    assert first.copy()._.entity_power is not kept[0]
+    alive = weakref.ref(first)
+    del first, kept
+    gc.collect()
+    assert alive() is None

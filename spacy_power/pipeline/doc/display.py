@@ -9,6 +9,7 @@ from itertools import groupby
 from spacy.tokens import Doc, Span
 
 from spacy_power.errors import PowerError, require
+from spacy_power.pipeline.doc.extensions import NOT_ANALYSED, results_of
 
 _RAISES, _LOWERS, _NEUTRAL, _UNSCORED, _VERB = "#A9D3EC", "#F6C3A0", "#DDDDDD", "#F3F3F3", "#FFE9A8"
 _MARK = (
@@ -32,9 +33,9 @@ def render(text: Doc | Span, dimension: str = "power") -> Html:
         dimension: The score to show.
     """
     span = text[:] if isinstance(text, Doc) else text
-    entities = span.doc._.entity_power if Doc.has_extension("entity_power") else None
-    if entities is None:
-        raise PowerError("This Doc has no entities. Add the component first: nlp.add_pipe('entity_power').")
+    entities = results_of(span.doc).entities
+    if not entities.analysed:
+        raise PowerError(NOT_ANALYSED)
     scores = defaultdict(list)
     marks = {}
     for entity in entities.values():

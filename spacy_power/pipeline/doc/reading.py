@@ -4,32 +4,49 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from spacy_power.connotation.scores import RoleScores
+from spacy_power.connotation.scores import IN_CONTEXT, RoleScores
 from spacy_power.pipeline.doc import records
-from spacy_power.pipeline.doc.results import Counterpart, Entities, Entity, Event, Frame, Role, mean_scores
+from spacy_power.pipeline.doc.credits import find_credits
+from spacy_power.pipeline.doc.records import Located
+from spacy_power.pipeline.doc.results import ROLES, Counterpart, Entities, Entity, Event, Frame, Role, mean_scores
 
-_ROLES: tuple[Role, ...] = ("agent", "theme", "target")
 _COPIED = ("predicate", "passive", "negated", "reflexive", "modality", "in_quote", "source")
+
+
+class StoredMention(NamedTuple):
+    """A mention and its record.
+
+    Attributes:
+        anchor: The offset of its entity's first mention, which identifies the entity even outside the Doc.
+    """
+
+    span: Span
+    anchor: int
+    start: int
+    record: dict[str, Any]
+
+
+class StoredEntity(NamedTuple):
+    """An entity's mentions, and its name in the Doc.
+
+    Attributes:
+        namesake: 0, or how many entities of the same name rank before it, in which case the name has a suffix.
+    """
+
+    name: str
+    namesake: int
+    mentions: list[StoredMention]
 
 
 class _StoredFrame(NamedTuple):
     frame: Frame
-    offset: int
-    dimensions: Sequence[str]
-    heads: dict[Role, list[int]]
-
-
-class _StoredMention(NamedTuple):
-    span: Span
-    head: int
-    anchor: int  # offset of its entity's first mention, which identifies the entity even outside the Doc
     start: int
     record: dict[str, Any]
 
@@ -48,8 +65,8 @@ class Results:
 
     def entity_at(self, span: Span) -> Entity | None:
         """Return the entity with a mention on the span's head."""
-        mention = self._mention_at.get(span.root.i) if len(span) else None
-        return self.entities[self._names[mention.anchor]] if mention else None
+        mention = self._mention_at_token.get(span.root.i) if len(span) else None
+        return self.entities[self.stored_entities[mention.anchor].name] if mention else None
 
     @cached_property
     def entities(self) -> Entities:
@@ -57,15 +74,41 @@ class Results:
         events: dict[int, list[Event]] = defaultdict(list)
         speakers = {start: start + record["anchor"] for start, _, record in records.read(self.doc, records.SPEAKER)}
         for stored in self._frames:
-            speaker = self._names.get(speakers[stored.offset]) if stored.offset in speakers else None
-            for anchor, event in self._events(stored, speaker):
+            speaker = self.stored_entities.get(speakers[stored.start]) if stored.start in speakers else None
+            for anchor, event in self._events(stored, speaker.name if speaker else None):
                 events[anchor].append(event)
+        scored = (*records.read(self.doc, records.FRAMES_FOUND), *self._frames)
         dimensions = dict.fromkeys(
-            ["power", "agency", *(name for stored in self._frames for name in stored.dimensions)]
+            ["power", "agency", *(name for each in scored for name in each.record["dimensions"])]
         )
-        return Entities(
-            self._entity(mentions, events[anchor], dimensions) for anchor, mentions in self._clusters.items()
+        # Format 1 has no record that says so, and a Doc with frames may have had nobody in it.
+        analysed = records.has(self.doc, records.ENTITIES_FOUND, records.MENTION) or any(
+            stored.record["format"] == 1 for stored in self._frames
         )
+        entities = (self._entity(entity, events[anchor], dimensions) for anchor, entity in self.stored_entities.items())
+        return Entities(entities, analysed=analysed)
+
+    @cached_property
+    def stored_entities(self) -> dict[int, StoredEntity]:
+        """By anchor. A cast member, the narrator or the most mentioned keeps a name that clashes."""
+        clusters: dict[int, list[StoredMention]] = defaultdict(list)
+        for mention in self._mentions.values():
+            clusters[mention.anchor].append(mention)
+
+        def rank(anchor: int) -> tuple[bool, bool, int]:
+            record = clusters[anchor][0].record
+            return not record["in_cast"], not record["narrator"], -len(clusters[anchor])
+
+        taken = {mentions[0].record["name"] for mentions in clusters.values()}
+        uses: Counter[str] = Counter()
+        named = {}
+        for anchor in sorted(clusters, key=rank):
+            base = name = clusters[anchor][0].record["name"]
+            uses[base] += 1
+            while uses[base] > 1 and (name := f"{base} ({uses[base]})") in taken:
+                uses[base] += 1
+            named[anchor] = StoredEntity(name, uses[base] - 1, clusters[anchor])
+        return {anchor: named[anchor] for anchor in clusters}
 
     def _token(self, offset: int) -> int:
         return bisect_right(self._offsets, offset) - 1
@@ -74,101 +117,93 @@ class Results:
         return Span(self.doc, self._token(max(start, 0)), self._token(end - 1) + 1, label)
 
     @cached_property
+    def _frame_records(self) -> list[Located]:
+        return [located for located in records.read(self.doc, records.FRAME) if not located.record["light"]]
+
+    @cached_property
+    def _mention_records(self) -> list[Located]:
+        return records.read(self.doc, records.MENTION)
+
+    @cached_property
     def _frames(self) -> list[_StoredFrame]:
         length = self._offsets[-1] + len(self.doc[-1]) if self._offsets else 0
         frames = []
-        for start, _, record in records.read(self.doc, records.FRAME):
-            spans, heads = {}, {}
-            for role in _ROLES:
-                inside = [place for place in record[role] if 0 <= start + place[2] < length]
-                spans[role] = tuple(self._span(start + first, start + end) for first, end, _ in inside)
-                heads[role] = [start + head for _, _, head in inside]
+        for start, _, record in self._frame_records:
+            agents, themes, targets = (
+                tuple(
+                    self._span(start + first, start + end)
+                    for first, end, head in record[role]
+                    if 0 <= start + head < length
+                )
+                for role in ROLES
+            )
             frame = Frame(
                 verb=self.doc[self._token(start)],
-                agents=spans["agent"],
-                themes=spans["theme"],
-                targets=spans["target"],
+                agents=agents,
+                themes=themes,
+                targets=targets,
                 scores=MappingProxyType({name: RoleScores(*pair) for name, pair in record["scores"].items()}),
                 confidence=MappingProxyType(record["confidence"]),
                 **{name: record[name] for name in _COPIED},
             )
-            frames.append(_StoredFrame(frame, start, record["dimensions"], heads))
+            frames.append(_StoredFrame(frame, start, record))
         return frames
 
     @cached_property
-    def _clusters(self) -> dict[int, list[_StoredMention]]:
-        clusters = defaultdict(list)
-        for start, end, record in records.read(self.doc, records.MENTION):
-            anchor = start + record["anchor"]
-            span = self._span(start, end, record["form"])
-            clusters[anchor].append(_StoredMention(span, start + record["head"], anchor, start, record))
-        return clusters
+    def _mentions(self) -> dict[tuple[int, int], StoredMention]:
+        return {
+            (start, end): StoredMention(self._span(start, end, record["form"]), start + record["anchor"], start, record)
+            for start, end, record in self._mention_records
+        }
 
     @cached_property
-    def _mention_at(self) -> dict[int, _StoredMention]:
+    def _mention_at_token(self) -> dict[int, StoredMention]:
         """The mention that each token heads, or whose name it is part of."""
-        mentions = [mention for cluster in self._clusters.values() for mention in cluster]
+        mentions = self._mentions.values()
         in_names = {i: m for m in mentions if m.record["form"] == "NAME" for i in range(m.span.start, m.span.end)}
-        return in_names | {self._token(mention.head): mention for mention in mentions}
+        return in_names | {self._token(m.start + m.record["head"]): m for m in mentions}
 
     @cached_property
-    def _mention_by_head(self) -> dict[int, _StoredMention]:
-        """By offset rather than token, since retokenizing may put two heads in one token."""
-        return {mention.head: mention for cluster in self._clusters.values() for mention in cluster}
-
-    @cached_property
-    def _names(self) -> dict[int, str]:
-        """The narrator, then the most mentioned, keeps a name that clashes; the others get a suffix."""
-        ranked = sorted(self._clusters.values(), key=lambda ms: (not ms[0].record["narrator"], -len(ms)))
-        taken = {mentions[0].record["name"] for mentions in ranked}
-        uses: Counter[str] = Counter()
-        names = {}
-        for first, *_ in ranked:
-            base = name = first.record["name"]
-            uses[base] += 1
-            while uses[base] > 1 and (name := f"{base} ({uses[base]})") in taken:
-                uses[base] += 1
-            names[first.anchor] = name
-        return names
-
-    def _participants(self, stored: _StoredFrame, role: Role) -> dict[int, _StoredMention]:
-        """The entities in one role, each once."""
-        found: dict[int, _StoredMention] = {}
-        for head in stored.heads[role]:
-            mention = self._mention_by_head.get(head)
-            if (
-                mention is None
-                and (inside := self._mention_at.get(self._token(head)))
-                and inside.record["form"] == "NAME"
-            ):
-                mention = inside
-            if mention:
-                found.setdefault(mention.anchor, mention)
-        return found
+    def _credits(self) -> dict[int, list[Any]]:
+        # Format 1 stored no credits, so they are found as its reader found them.
+        format_1 = [mention for mention in self._mention_records if mention.record["format"] == 1]
+        found = [*find_credits(self._frame_records, format_1)] if format_1 else []
+        return {start: record["credits"] for start, _, record in (*found, *records.read(self.doc, records.CREDIT))}
 
     def _events(self, stored: _StoredFrame, speaker: str | None) -> Iterator[tuple[int, Event]]:
-        frame = stored.frame
-        sides = {role: self._participants(stored, role) for role in _ROLES}
-        for role, participants in sides.items():
-            if not participants:
-                continue
-            opposite: Role = "agent" if role != "agent" else "theme" if stored.heads["theme"] else "target"
-            scores = dict.fromkeys(stored.dimensions)
+        frame, start, record = stored
+        credited: list[tuple[Role, int, StoredMention]] = []
+        for role, head, first, end in self._credits.get(start, ()):
+            heads = [place[2] for place in record[role]]
+            # A part of a Doc may lack the mention, and a later `power_connotation` may have found other arguments.
+            if (mention := self._mentions.get((start + first, start + end))) and head in heads:
+                credited.append((role, heads.index(head), mention))
+        for role, position, mention in credited:
+            scores = dict.fromkeys(record["dimensions"])
             if role != "target":
                 scores.update({name: getattr(pair, role) for name, pair in frame.scores.items()})
-            others = {anchor: m for anchor, m in sides[opposite].items() if m.record["kind"] != "other"}
-            for anchor, mention in participants.items():
-                counterparts = tuple(self._names[other] for other in others)
-                kind: Counterpart = "entity" if counterparts else "thing" if stored.heads[opposite] else "unstated"
-                yield anchor, Event(frame, role, mention.span, MappingProxyType(scores), counterparts, kind, speaker)
+            if record["in_context"]:
+                scores.update(zip(IN_CONTEXT, record["in_context"][role][position], strict=True))
+            opposite: Role = "agent" if role != "agent" else "theme" if frame.themes else "target"
+            counterparts = tuple(
+                self.stored_entities[other.anchor].name
+                for side, _, other in credited
+                if side == opposite and other.record["kind"] != "other"
+            )
+            stated = {"agent": frame.agents, "theme": frame.themes, "target": frame.targets}[opposite]
+            kind: Counterpart = "entity" if counterparts else "thing" if stated else "unstated"
+            yield (
+                mention.anchor,
+                Event(frame, role, mention.span, MappingProxyType(scores), counterparts, kind, speaker),
+            )
 
-    def _entity(self, mentions: list[_StoredMention], events: list[Event], dimensions: dict[str, None]) -> Entity:
-        first = mentions[0]
-        members = (first.start + offset for offset in first.record["members"])
+    def _entity(self, entity: StoredEntity, events: list[Event], dimensions: dict[str, None]) -> Entity:
+        first = entity.mentions[0]
+        members = (self.stored_entities.get(first.start + offset) for offset in first.record["members"])
         return Entity(
-            name=self._names[first.anchor],
-            mentions=tuple(mention.span for mention in mentions),
-            members=tuple(self._names[anchor] for anchor in members if anchor in self._names),
+            name=entity.name,
+            mentions=tuple(mention.span for mention in entity.mentions),
+            members=tuple(member.name for member in members if member),
             events=tuple(events),
             scores=MappingProxyType(mean_scores(events, dimensions)),
             **{name: first.record[name] for name in ("kind", "pronouns", "named_by", "narrator")},

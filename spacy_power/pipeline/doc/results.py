@@ -15,6 +15,7 @@ from spacy_power.connotation.scores import RoleScores
 
 Counterpart = Literal["entity", "thing", "unstated"]
 Role = Literal["agent", "theme", "target"]
+ROLES: tuple[Role, ...] = ("agent", "theme", "target")
 
 
 @dataclass(frozen=True)
@@ -159,9 +160,14 @@ class Entity(_Scored):
 
 
 class Entities(Mapping[str, Entity]):
-    """A document's entities by name, most mentioned first. Prints as a table."""
+    """A document's entities by name, most mentioned first. Prints as a table.
 
-    def __init__(self, entities: Iterable[Entity]) -> None:
+    Attributes:
+        analysed: False if `entity_power` never saw the Doc, or its results were lost in saving.
+    """
+
+    def __init__(self, entities: Iterable[Entity], *, analysed: bool = True) -> None:
+        self.analysed = analysed
         ranked = sorted(entities, key=lambda entity: -len(entity.mentions))
         self._by_name = {entity.name: entity for entity in ranked}
 
@@ -181,7 +187,13 @@ class Entities(Mapping[str, Entity]):
     def __len__(self) -> int:
         return len(self._by_name)
 
+    def to_dict(self) -> dict[str, dict[str, Any]]:
+        """Return each entity by name, as JSON-ready data."""
+        return {name: entity.to_dict() for name, entity in self.items()}
+
     def __repr__(self) -> str:
+        if not self.analysed:
+            return "Entities(not analysed)"
         rows = [
             (e.name, e.kind, _signed(e.power), _signed(e.agency), len(e.mentions), len(e.events)) for e in self.values()
         ]
