@@ -27,7 +27,8 @@ def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Seri
         doc_ids: Each document's id.
 
     Returns:
-        Each local_entity's entity id, and the entities by id, with a unique name (`entity`) and a `kind`.
+        Each local_entity's entity id, and the entities by id, with a unique name (`entity`), a `kind`, and the name
+        without the suffix that says which document it is confined to (`plain_name`).
     """
     name = local_entities["local_name"].astype(object)
     stays = (
@@ -40,6 +41,7 @@ def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Seri
     proper = local_entities[~stays & (local_entities["named_by"] == "name")]
     people = proper[(proper["kind"] == "person").groupby(proper["local_name"]).transform("mean") >= 0.5]
     name.loc[people.index] = _full_names(people, names)
+    plain = name.copy()
     if len(doc_ids) > 1:
         ids = doc_ids.to_numpy()[local_entities["doc"][stays]]
         name.loc[stays] = [f"{each} [{doc_id}]" for each, doc_id in zip(name[stays], ids, strict=True)]
@@ -52,6 +54,7 @@ def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Seri
     entities = pd.DataFrame(
         {"entity": _commonest(name, entity_ids), "kind": _commonest(local_entities["kind"], entity_ids)}
     )
+    entities["plain_name"] = entities["entity"].map(dict(zip(name, plain, strict=True)))
     return entity_ids, entities.astype(str)
 
 

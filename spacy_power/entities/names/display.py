@@ -27,6 +27,7 @@ class Label(NamedTuple):
     pronouns: Pronouns | None
     named_by: Literal["name", "noun", "pronoun"]
     narrator: bool
+    in_cast: bool = False
 
 
 class Namer:
@@ -44,6 +45,10 @@ class Namer:
         kind = self.links.kinds[cluster]
         narrator = any(m.family == "I" and m.head.quote < 0 for m in mentions)
         pronouns = _pronouns(mentions)
+        if members := [
+            self.document.cast[alias] for alias in sorted(cluster.aliases) if alias < len(self.document.cast)
+        ]:
+            return Label(members[0].name, kind, members[0].pronouns or pronouns, "name", narrator, in_cast=True)
         if names := [m for m in mentions if m.name]:
             name = self._proper_name(names)
             return Label(without_trailer(name) if names[0].personal else name, kind, pronouns, "name", narrator)
