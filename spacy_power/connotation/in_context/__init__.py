@@ -1,0 +1,1 @@
+"""From one participant in one event to its power and agency there."""

@@ -1,0 +1,132 @@
+import pickle
+import subprocess
+import sys
+
+import pytest
+from spacy.tokens import Doc
+
+from spacy_power import PowerError
+from spacy_power.connotation.in_context.scorer import InContextScorer
+from spacy_power.connotation.in_context.stored import BUNDLED, StoredModel
+from spacy_power.entities.mentions.people import hidden_words
+from spacy_power.frames.clauses import find_clauses
+from spacy_power.frames.tree import read_tree
+
+
+@pytest.fixture(scope="module", params=["fast"])
+def scorer(request):
+    return InContextScorer(request.param)
+
+
+def scores(scorer, doc):
+    """Each participant's scores, by the positions of its trigger and its head."""
+    tree = read_tree(doc)
+    clauses = find_clauses(tree, triggers="all")
+    scored = scorer.score(tree, clauses, hidden_words(tree))
+    return {
+        (clause.verb.i, head.i): pair
+        for clause, pairs in zip(clauses, scored, strict=True)
+        for (_, head), pair in pairs.items()
+    }
+
+
+def of(scorer, doc, trigger, head):
+    words = [token.text for token in doc]
+    return scores(scorer, doc)[words.index(trigger), words.index(head)]
+
+
+def reworded(doc, changes):
+    """The same parse with other words, each given as "text" or "text/lemma"."""
+    pairs = [changes.get(token.text, f"{token.text}/{token.lemma_}").split("/") for token in doc]
+    return Doc(
+        doc.vocab,
+        words=[pair[0] for pair in pairs],
+        lemmas=[pair[-1].lower() for pair in pairs],
+        spaces=[bool(token.whitespace_) for token in doc],
+        tags=[token.tag_ for token in doc],
+        pos=[token.pos_ for token in doc],
+        heads=[token.head.i for token in doc],
+        deps=[token.dep_ for token in doc],
+    )
+
+
+def test_coercion_parts_the_agent_from_the_theme(scorer, parser):
+    doc = parser("The police arrested Maria.")
+    assert min(of(scorer, doc, "arrested", "police")) > 0.4
+    assert max(of(scorer, doc, "arrested", "Maria")) < -0.4
+
+
+def test_handling_a_thing_is_no_power(scorer, parser):
+    power, agency = of(scorer, parser("She washed her hands."), "washed", "She")
+    assert abs(power) < 0.25 < agency
+
+
+def test_every_participant_has_scores_within_the_scale(scorer, parser):
+    found = scores(scorer, parser("Helen and Tom did not give the keys to Maria. She fainted. It rained."))
+    assert len(found) == 6
+    assert all(-1 <= score <= 1 for pair in found.values() for score in pair)
+
+
+def test_a_text_without_events_has_no_scores(scorer, parser):
+    assert scores(scorer, parser("")) == scores(scorer, parser("Good morning!")) == {}
+
+
+STORY = (
+    "Maria was ordered to leave by the young Mexican officers, who took her money. She is helpless, and she's begging "
+    "the king for mercy. He blames himself for the deportation of the black workers, and his sister has fled to Paris."
+)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"Maria": "Jamal", "Paris": "Lagos"},
+        {"She": "He", "she": "he", "her": "his", "He": "She", "his": "her", "himself": "herself"},
+        {"king": "queen", "sister": "brother"},
+        {"officers": "immigrants/immigrant", "workers": "Rohingya"},
+        {"officers": "police", "workers": "minorities/minority", "king": "government"},
+        {"young": "old", "Mexican": "Swedish", "black": "white"},
+        {"She": "They", "she": "they", "was": "were/be", "is": "are/be", "'s": "’re", "has": "have", "her": "their"},
+        {"He": "They", "blames": "blame", "himself": "themselves", "who": "which"},
+    ],
+)
+def test_no_score_depends_on_who_anyone_is(scorer, parser, changes):
+    doc = parser(STORY)
+    assert set(changes) <= {token.text for token in doc}
+    assert scores(scorer, reworded(doc, changes)) == scores(scorer, reworded(doc, {}))
+
+
+def test_what_is_done_does_move_the_scores(scorer, parser):
+    doc = parser(STORY)
+    assert scores(scorer, reworded(doc, {"money": "advice"})) != scores(scorer, reworded(doc, {}))
+
+
+def test_a_user_s_people_words_are_hidden(parser):
+    tree = read_tree(parser("She fed the robots and the cat."))
+    assert {word.text for word in hidden_words(tree)} == {"She"}
+    assert {word.text for word in hidden_words(tree, {"robot"})} == {"She", "robots"}
+
+
+def test_a_saved_or_pickled_scorer_needs_no_folder(scorer, parser):
+    doc = parser(STORY)
+    restored = InContextScorer("gone").from_bytes(scorer.to_bytes())
+    assert restored.describe() == scorer.describe()
+    assert scores(pickle.loads(pickle.dumps(restored.load())), doc) == scores(scorer, doc)
+
+
+def test_a_wrong_name_folder_or_format_is_explained(tmp_path):
+    with pytest.raises(PowerError, match="Did you mean 'fast'"):
+        InContextScorer("fsat").load()
+    with pytest.raises(PowerError, match="train-context"):
+        InContextScorer(tmp_path).load()
+    stored = StoredModel.from_disk(BUNDLED / "fast")
+    with pytest.raises(PowerError, match="Upgrade"):
+        StoredModel.build({**stored.meta, "format": 99}, stored.weights)
+
+
+def test_the_fast_model_imports_no_transformer():
+    code = (
+        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None;"
+        "from spacy_power.connotation.in_context.scorer import InContextScorer; InContextScorer().load()"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
