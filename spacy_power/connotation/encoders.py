@@ -48,26 +48,17 @@ class Encoders:
 
     def locate(self, encoder: str) -> str:
         """Return where to load an encoder from."""
-        if not self.folder:
-            return encoder
-        root, name = Path(self.folder).expanduser(), Path(encoder.partition("@")[0]).name
-        for path in (root / name, root):
-            if (path / "config.json").is_file():
-                return str(path)
-        raise PowerError(f"There is no encoder in {str(root / name)!r}. Save a copy of {encoder} there.")
+        return locate(encoder, self.folder)
 
     def read(self, reading: Reading, prompts: Sequence[Prompt]) -> np.ndarray:
         """Return float16 states, shaped (prompts, positions, width)."""
-        # After a fork, OpenMP hangs if the parent has used its threads and the child asks for any.
-        if multiprocessing.parent_process() is not None:
-            torch.set_num_threads(1)
         tokenizer, model = self._load(reading.encoder, reading.layer)
         texts, spans = zip(*(prompt.masked(tokenizer.mask_token) for prompt in prompts), strict=True)
         pieces = tokenizer(list(texts), return_offsets_mapping=True, truncation=True, max_length=_MAX_TOKENS)
         states = np.empty((len(prompts), len(reading.positions), model.config.hidden_size), dtype=np.float16)
         for batch in equal_length_batches(pieces["input_ids"]):
             ids = torch.tensor([pieces["input_ids"][i] for i in batch], device=model.device)
-            with torch.inference_mode():
+            with fork_safe(), torch.inference_mode():
                 hidden = model(input_ids=ids).last_hidden_state.cpu().numpy()
             for i, rows in zip(batch, hidden, strict=True):
                 for j, position in enumerate(reading.positions):
@@ -79,7 +70,7 @@ class Encoders:
 
     def _load(self, encoder: str, layer: int) -> tuple[Any, Any]:
         if (encoder, layer) not in self._loaded:
-            self._loaded[encoder, layer] = load_pretrained(self.locate(encoder), layers=layer)
+            self._loaded[encoder, layer] = load_pretrained(encoder, folder=self.folder, layers=layer)
         return self._loaded[encoder, layer]
 
 
@@ -99,20 +90,42 @@ def equal_length_batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[in
             yield indices[start : start + size]
 
 
-def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool = False) -> tuple[Any, Any]:
+def locate(encoder: str, folder: str | None) -> str:
+    """Return the encoder's copy in a folder, laid out as `Encoders` says, or with no folder its name."""
+    if not folder:
+        return encoder
+    root, name = Path(folder).expanduser(), Path(encoder.partition("@")[0]).name
+    for path in (root / name, root):
+        if (path / "config.json").is_file():
+            return str(path)
+    raise PowerError(f"There is no encoder in {str(root / name)!r}. Save a copy of {encoder} there.")
+
+
+def load_pretrained(
+    encoder: str,
+    *,
+    folder: str | None = None,
+    layers: int | None = None,
+    masked_lm: bool = False,
+    attention: bool = False,
+) -> tuple[Any, Any]:
     """Return a tokenizer and a model, in evaluation mode and on spaCy's device.
 
     Args:
-        encoder: A model's name on the hub, optionally with "@revision", or its folder.
+        encoder: A model's name on the hub, optionally with "@revision", or its folder. The configuration, the
+            weights and the tokenizer all come from that revision.
+        folder: The user's `encoder` setting: read a local copy, and not the hub.
         layers: Load only this many layers.
         masked_lm: Load the language-modelling head too.
+        attention: Let the model return its attention weights, which is slower.
     """
     import transformers
 
+    encoder = locate(encoder, folder)
     name, _, revision = (encoder, "", "") if Path(encoder).is_dir() else encoder.partition("@")
     source = {"pretrained_model_name_or_path": name, "revision": revision or "main"}
     try:
-        with quiet():
+        with fork_safe(), quiet():
             config = transformers.AutoConfig.from_pretrained(**source)
             if layers and layers > config.num_hidden_layers:
                 raise PowerError(f"{name} has {config.num_hidden_layers} layers, so it has no layer {layers}.")
@@ -121,7 +134,8 @@ def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool 
                 config.decoder_layers = 0
             plain = transformers.AutoModelForTextEncoding if config.model_type == "t5" else transformers.AutoModel
             loader = transformers.AutoModelForMaskedLM if masked_lm else plain
-            model = loader.from_pretrained(**source, config=config, dtype=torch.float32)
+            kernel = "eager" if attention else None
+            model = loader.from_pretrained(**source, config=config, dtype=torch.float32, attn_implementation=kernel)
             tokenizer = transformers.AutoTokenizer.from_pretrained(**source, truncation_side="left")
     except OSError as error:
         raise PowerError(
@@ -131,6 +145,21 @@ def load_pretrained(encoder: str, *, layers: int | None = None, masked_lm: bool 
     if hasattr(model, "decoder") and not masked_lm:
         model = model.get_encoder()
     return tokenizer, model.to(get_torch_default_device()).eval()
+
+
+@contextmanager
+def fork_safe() -> Iterator[None]:
+    """In a child process, compute on one thread for a while. Usable as a decorator too.
+
+    OpenMP's threads do not survive a fork, so a child that asks for any hangs if its parent has used them.
+    """
+    threads = torch.get_num_threads()
+    if multiprocessing.parent_process() is not None:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def half_precision() -> torch.autocast:

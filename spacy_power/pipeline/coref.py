@@ -87,7 +87,7 @@ class PowerCoref(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Links]:
         """Link each Doc's mentions, leaving the Doc alone."""
-        if not self.resolver.model.has_param("traits"):
+        if not self.resolver.model.has_param("mentions"):
             raise PowerError(f"{self.name} is untrained. Train it with `spacy train`, or set weights to 'fast'.")
         documents = map(_prepare, docs)
         return [link(document, tags, self.resolver.predict(document, tags)) for document, tags in documents]
@@ -136,8 +136,8 @@ class PowerCoref(TrainablePipe):
         samples = [sample for sample in map(self._sample, examples) if sample.inputs.pairs.mentions]
         if not samples:
             return losses
-        # A partner does not learn, and would outvote what the network does.
-        self.resolver.partner = None
+        # The rest of an ensemble does not learn, and would outvote what the network does.
+        self.resolver.averaged_with = None
         self._frozen_steps -= 1
         batch, backprop_encoder = [sample.inputs for sample in samples], None
         if encoder := self._learning_encoder():

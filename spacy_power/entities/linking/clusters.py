@@ -31,21 +31,22 @@ class Cluster:
     fixed: bool = False
 
 
+def _alone(mention: Mention) -> Cluster:
+    return Cluster(
+        [mention],
+        aliases=frozenset([mention.alias] if mention.alias >= 0 else ()),
+        gender="" if mention.form == "PRONOUN" else mention.gender,
+        she=int(mention.family == "she"),
+        he=int(mention.family == "he"),
+        personal=mention.personal,
+    )
+
+
 class Clusters:
     """A partition of a document's mentions, starting with each on its own."""
 
     def __init__(self, mentions: list[Mention]) -> None:
-        self._of = [
-            Cluster(
-                [m],
-                frozenset([m.alias] if m.alias >= 0 else ()),
-                "" if m.form == "PRONOUN" else m.gender,
-                int(m.family == "she"),
-                int(m.family == "he"),
-                m.personal,
-            )
-            for m in mentions
-        ]
+        self._of = [_alone(mention) for mention in mentions]
 
     def __getitem__(self, mention: Mention) -> Cluster:
         return self._of[mention.i]
@@ -77,6 +78,17 @@ class Clusters:
         a.personal |= b.personal
         a.she += b.she
         a.he += b.he
+
+    def detach(self, pronoun: Mention) -> None:
+        """Make a pronoun a cluster of its own again, unless another component placed it."""
+        cluster, alone = self[pronoun], _alone(pronoun)
+        if len(cluster.mentions) > 1 and not cluster.fixed:
+            # From the end, where the latest joins are, so that a long cluster is not searched.
+            place = next(i for i in reversed(range(len(cluster.mentions))) if cluster.mentions[i] is pronoun)
+            del cluster.mentions[place]
+            cluster.she -= alone.she
+            cluster.he -= alone.he
+            self._of[pronoun.i] = alone
 
     def join_all(self, keyed: Iterator[tuple[object, Mention]]) -> None:
         """Join each mention to the latest one with the same key."""

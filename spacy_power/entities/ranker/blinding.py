@@ -1,7 +1,7 @@
 """Rewrite a text so that an encoder cannot tell its women from its men.
 
 A pretrained encoder takes a nurse for "she", and training on gender-swapped copies does not undo that. So it reads
-everyone with the same pronouns, nouns, titles and stock of names, and agreement reaches the network by pairs.py alone.
+everyone with the same pronouns, nouns, titles and stock of names, and the network is told only whether two agree.
 """
 
 from __future__ import annotations

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import multiprocessing
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import torch
-from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
-from spacy_power.connotation.encoders import Encoders, half_precision, quiet
+from spacy_power.connotation.encoders import fork_safe, half_precision, load_pretrained
 from spacy_power.entities.mentions.finding import ParsedDocument
 from spacy_power.entities.ranker.blinding import blind_words
+from spacy_power.entities.ranker.features.sets import Pairs
 from spacy_power.entities.ranker.network import Encoded, Floats, NetworkInput
-from spacy_power.entities.ranker.pair_features import Pairs
 from spacy_power.entities.ranker.windows import Window, cut_windows
-from spacy_power.errors import PowerError
 
 # Attention spans orders of magnitude, so it is read on a log scale above this floor.
 _FLOOR = 1e-3
@@ -37,17 +34,9 @@ class Encoder:
     """
 
     def __init__(self, name: str, revision: str | None, layers: int | None, folder: str | None = None) -> None:
-        source = Encoders(folder).locate(name)
-        pin = {"revision": revision} if revision and source == name else {}
-        settings = {"attn_implementation": "eager", **({"num_hidden_layers": layers} if layers else {}), **pin}
-        try:
-            with quiet():
-                loaded = huggingface_from_pretrained(source, {"use_fast": True, **pin}, settings)
-        except OSError as error:
-            raise PowerError(
-                f"Could not load the encoder {source}. Check your connection, or name a local copy with `encoder`."
-            ) from error
-        self._tokenizer, self._transformer = loaded.tokenizer, loaded.transformer.eval().requires_grad_(False)
+        pinned = f"{name}@{revision}" if revision else name
+        self._tokenizer, transformer = load_pretrained(pinned, folder=folder, layers=layers, attention=True)
+        self._transformer = transformer.requires_grad_(False)
         config = self._transformer.config
         self._width, self._heads = config.hidden_size, config.num_hidden_layers * config.num_attention_heads
         self._matrices = [
@@ -67,6 +56,7 @@ class Encoder:
         ]
         return np.hstack(factors).astype(np.float32)
 
+    @fork_safe()
     def adapt(self, deltas: Floats) -> None:
         """Add the deltas to the pretrained matrices, so that they cost nothing to run."""
         if self._deltas is None or not np.array_equal(deltas, self._deltas):
@@ -84,14 +74,11 @@ class Encoder:
 
     def read(self, inputs: NetworkInput) -> NetworkInput:
         """Return the inputs with their windows encoded."""
-        if multiprocessing.parent_process() is not None:
-            # OpenMP's threads do not survive a fork, and waiting for them would hang.
-            torch.set_num_threads(1)
-        with torch.inference_mode():
+        with fork_safe(), torch.inference_mode():
             return _with(inputs, self._encode(inputs, torch.float16))
 
     def begin_update(self, batch: Sequence[NetworkInput]) -> tuple[list[NetworkInput], Callable[[Encoded], Floats]]:
-        """Encode for training. The callback takes the gradient of all batch' rows, and returns the deltas'."""
+        """Encode for training. The callback takes the gradient of all the batch's rows, and returns the deltas'."""
         with half_precision():
             outputs = [self._encode(inputs, torch.float32) for inputs in batch]
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from thinc.api import Linear, Model, NumpyOps, Relu, chain
 
-from spacy_power.entities.ranker.pair_features import N_VALUES, Pairs
+from spacy_power.entities.ranker.features.sets import FIRST_FEATURES, Pairs, feature_set
 from spacy_power.entities.ranker.windows import Window
 
 Floats = NDArray[np.float32]
@@ -45,13 +45,13 @@ class NetworkInput:
 
     Attributes:
         pairs: The anaphors and their candidates.
-        traits: (n_mentions, n_traits) counts of each mention's features.
+        mention_features: (n_mentions, len(vocabulary)) counts of each mention's features.
         windows: What the encoder reads, if there is one.
         encoded: What it made of them.
     """
 
     pairs: Pairs
-    traits: csr_matrix
+    mention_features: csr_matrix
     windows: Sequence[Window] = ()
     encoded: Encoded | None = None
 
@@ -69,7 +69,11 @@ class Scores(NamedTuple):
 
 
 def build_network(
-    width: int = 64, encoder: str | None = None, revision: str | None = None, layers: int | None = None
+    width: int = 64,
+    encoder: str | None = None,
+    revision: str | None = None,
+    layers: int | None = None,
+    features: str = FIRST_FEATURES,
 ) -> Model[NetworkInput, Scores]:
     """Return an untrained network.
 
@@ -78,6 +82,7 @@ def build_network(
         encoder: Name of a transformer whose states and attention are further features.
         revision: The encoder's commit on the hub.
         layers: How many of the encoder's layers to run, or None for all.
+        features: The registered name of its set of features.
     """
     model: Model[NetworkInput, Scores] = Model(
         "power_resolver",
@@ -88,12 +93,13 @@ def build_network(
             chain(Relu(width // 2, width), Linear(1, width // 2)),
             chain(Relu(width // 2, width), Linear(1, width // 2)),
         ],
-        params=dict.fromkeys(("traits", "values", "states", "attention", "deltas")),
+        params=dict.fromkeys(("mentions", "pairs", "states", "attention", "deltas")),
         attrs={
             "width": width,
             "encoder": encoder,
             "revision": revision,
             "layers": layers,
+            "features": features,
             "vocabulary": [],
             "dropout_rate": 0.0,
         },
@@ -117,8 +123,8 @@ def _init(model: Model, X: NetworkInput | None = None, Y: None = None) -> None:
     # A mention's vector has three parts: for its kind, for it as an anaphor, and for it as a candidate.
     total = width // 2 + 2 * width
     shapes = {
-        "traits": (X.traits.shape[1], total),
-        "values": (N_VALUES, width),
+        "mentions": (X.mention_features.shape[1], total),
+        "pairs": (feature_set(model.attrs["features"]).n_values, width),
         "states": (X.encoded.states.shape[1] if X.encoded else 0, total),
         "attention": (X.encoded.attention.shape[1] if X.encoded else 0, width),
     }
@@ -132,8 +138,8 @@ def _forward(model: Model, inputs: NetworkInput, is_train: bool) -> tuple[Scores
     classify, rank, abstain = model.layers
     pairs, encoded, width = inputs.pairs, inputs.encoded, model.attrs["width"]
     rate = model.attrs["dropout_rate"] if is_train else 0.0
-    traits = _drop_sparse(inputs.traits, rate)
-    vectors = traits @ model.get_param("traits")
+    described = _drop_sparse(inputs.mention_features, rate)
+    vectors = described @ model.get_param("mentions")
     if encoded:
         from_states, backprop_states = _project(model, "states", encoded.states, rate)
         vectors += from_states
@@ -145,8 +151,8 @@ def _forward(model: Model, inputs: NetworkInput, is_train: bool) -> tuple[Scores
     steps = []
     for start in range(0, len(a), _CHUNK):
         part = slice(start, start + _CHUNK)
-        values = _drop_sparse(_one_hot(pairs.features[part], N_VALUES), rate / 3)
-        hidden = values @ model.get_param("values") + as_anaphor[a[part]] + as_candidate[c[part]]
+        values = _drop_sparse(_one_hot(pairs.features[part], len(model.get_param("pairs"))), rate / 3)
+        hidden = values @ model.get_param("pairs") + as_anaphor[a[part]] + as_candidate[c[part]]
         backprop_attention = None
         if encoded:
             from_attention, backprop_attention = _project(model, "attention", encoded.attention[part], rate / 3)
@@ -170,10 +176,10 @@ def _forward(model: Model, inputs: NetworkInput, is_train: bool) -> tuple[Scores
             d_hidden = backprop_scores(gradient.links[rows[part], columns[part]][:, None]) * active
             d_anaphor += _one_hot(a[part, None], len(vectors)).T @ d_hidden
             d_candidate += _one_hot(c[part, None], len(vectors)).T @ d_hidden
-            model.inc_grad("values", values.T @ d_hidden)
+            model.inc_grad("pairs", values.T @ d_hidden)
             if backprop_attention:
                 d_attention[part] = backprop_attention(d_hidden)
-        model.inc_grad("traits", traits.T @ d_vectors)
+        model.inc_grad("mentions", described.T @ d_vectors)
         return Encoded(backprop_states(d_vectors), d_attention) if encoded else None
 
     return Scores(kinds, links), backprop

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -17,19 +17,18 @@ from thinc.api import Model
 
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.finding import ParsedDocument
-from spacy_power.entities.ranker.mention_features import describe_mentions
+from spacy_power.entities.ranker.features.sets import FIRST_FEATURES, Pairs, feature_set
 from spacy_power.entities.ranker.network import Floats, NetworkInput, Scores, build_network, count_features
-from spacy_power.entities.ranker.pair_features import Pairs, find_pairs
 from spacy_power.entities.tables import BUNDLED
 from spacy_power.errors import PowerError
 
 if TYPE_CHECKING:
     from spacy_power.entities.ranker.encoder import Encoder
 
-# The features of traits.py, pairs.py and blinding.py are part of the format: a new meaning needs a new number.
-FORMAT = 1
+FORMAT = 2
 BUNDLED_RESOLVERS = ("fast", "transformer")
 WEIGHTS_FILE = "resolver.msgpack"
+_SETTINGS = ("width", "encoder", "revision", "layers", "features")
 
 
 @dataclass(frozen=True)
@@ -47,15 +46,16 @@ class Resolver:
     Args:
         model: A network from `build_network`, trained or not.
         encoder: A local folder to read the network's encoder from, instead of the hub.
-        partner: Another resolver, whose probabilities are averaged with the network's.
+        averaged_with: Another resolver with the same features, whose probabilities are averaged with the network's.
     """
 
     def __init__(
-        self, model: Model[NetworkInput, Scores], encoder: str | None = None, partner: Resolver | None = None
+        self, model: Model[NetworkInput, Scores], encoder: str | None = None, averaged_with: Resolver | None = None
     ) -> None:
         self.model = model
+        self.features = feature_set(model.attrs["features"])
         self.encoder_folder = encoder
-        self.partner = partner
+        self.averaged_with = averaged_with
 
     @classmethod
     def load(cls, name: str, encoder: str | None = None) -> Resolver:
@@ -66,8 +66,8 @@ class Resolver:
             if path.is_file():
                 resolver = cls.from_bytes(path.read_bytes(), encoder)
                 if name == "transformer":
-                    # The encoder's network learns its training texts by heart, and the plain one steadies it.
-                    resolver.partner = cls.load("fast")
+                    # The network with the encoder overfits, so it is used in an ensemble with the plain one.
+                    resolver.averaged_with = cls.load("fast")
                 return resolver
         raise PowerError(f"There is no resolver {name!r}. Use 'fast', 'transformer' or a trained pipeline's folder.")
 
@@ -96,34 +96,28 @@ class Resolver:
         """Keep the features that occur in at least `fewest` of these documents."""
         counts: Counter[str] = Counter()
         for document, tags in documents:
-            counts.update(
-                {name for row in describe_mentions(document, find_pairs(document, tags).mentions) for name in row}
-            )
+            _, described = self.features.extract(document, tags)
+            counts.update({name for row in described for name in row})
         self.model.attrs["vocabulary"] = sorted(name for name, count in counts.items() if count >= fewest)
         vars(self).pop("_vocabulary", None)
 
     def featurize(self, document: ParsedDocument, tags: list[Tag]) -> NetworkInput:
         """Turn a document into the network's input."""
-        pairs = find_pairs(document, tags)
-        return self._featurize(document, pairs, describe_mentions(document, pairs.mentions))
+        return self._featurize(document, *self.features.extract(document, tags))
 
-    def _featurize(self, document: ParsedDocument, pairs: Pairs, features: list[list[str]]) -> NetworkInput:
-        traits, encoder = count_features(features, self._vocabulary), self.encoder
-        return (
-            encoder.read(NetworkInput(pairs, traits, encoder.cut(document, pairs)))
-            if encoder
-            else NetworkInput(pairs, traits)
-        )
+    def _featurize(self, document: ParsedDocument, pairs: Pairs, described: list[list[str]]) -> NetworkInput:
+        inputs = NetworkInput(pairs, count_features(described, self._vocabulary))
+        if encoder := self.encoder:
+            return encoder.read(replace(inputs, windows=encoder.cut(document, pairs)))
+        return inputs
 
     def predict(self, document: ParsedDocument, tags: list[Tag]) -> Probabilities:
         """Run the network on a document."""
-        pairs = find_pairs(document, tags)
+        pairs, described = self.features.extract(document, tags)
         if not pairs.mentions:
             return Probabilities(pairs, np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32))
-        features = describe_mentions(document, pairs.mentions)
-        votes = [
-            each.model.predict(each._featurize(document, pairs, features)) for each in (self, self.partner) if each
-        ]
+        ensemble = [self, self.averaged_with] if self.averaged_with else [self]
+        votes = [each.model.predict(each._featurize(document, pairs, described)) for each in ensemble]
         kinds, links = (softmax(logits, axis=2).mean(axis=0) for logits in zip(*votes, strict=True))
         return Probabilities(pairs, kinds, links)
 
@@ -141,24 +135,38 @@ class Resolver:
         ]
         return srsly.msgpack_dumps({
             "format": FORMAT,
-            "settings": {name: self.model.attrs[name] for name in ("width", "encoder", "revision", "layers")},
+            "settings": {name: self.model.attrs[name] for name in _SETTINGS},
             "vocabulary": self.model.attrs["vocabulary"],
             "weights": [{name: (array.shape, array.tobytes()) for name, array in node.items()} for node in weights],
-            **({"partner": self.partner.to_bytes()} if self.partner else {}),
+            **({"averaged_with": self.averaged_with.to_bytes()} if self.averaged_with else {}),
         })  # fmt: skip
 
     @classmethod
     def from_bytes(cls, data: bytes, encoder: str | None = None) -> Resolver:
         """Read what `to_bytes` wrote."""
         stored = srsly.msgpack_loads(data)
-        if stored["format"] != FORMAT:
+        if stored["format"] == 1:
+            stored = _from_format_1(stored)
+        elif stored["format"] != FORMAT:
             raise PowerError(f"The saved resolver has format {stored['format']!r}, not {FORMAT}. Upgrade spacy_power.")
         model = build_network(**stored["settings"])
         model.attrs["vocabulary"] = stored["vocabulary"]
         for node, weights in zip(model.walk(), stored["weights"], strict=True):
             for name, (shape, raw) in weights.items():
                 node.set_param(name, np.frombuffer(raw, "<f2").reshape(shape).astype(np.float32))
-        return cls(model, encoder, cls.from_bytes(stored["partner"]) if "partner" in stored else None)
+        other = stored.get("averaged_with")
+        return cls(model, encoder, cls.from_bytes(other) if other else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Resolver.from_bytes, (self.to_bytes(), self.encoder_folder)
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 named no features, and had other keys for two matrices and for the ensemble."""
+    renamed = {"traits": "mentions", "values": "pairs"}
+    return {
+        "settings": stored["settings"] | {"features": FIRST_FEATURES},
+        "vocabulary": stored["vocabulary"],
+        "weights": [{renamed.get(name, name): array for name, array in node.items()} for node in stored["weights"]],
+        "averaged_with": stored.get("partner"),
+    }

@@ -13,8 +13,8 @@ from scipy.special import softmax
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.linking.syntax import link_by_syntax
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.ranker.features.sets import Pairs
 from spacy_power.entities.ranker.network import KINDS, Encoded, Floats, NetworkInput, Scores
-from spacy_power.entities.ranker.pair_features import Pairs
 
 _EXCLUDED = -1e9
 
@@ -99,7 +99,7 @@ def stack(batch: Sequence[NetworkInput], targets: Sequence[Targets]) -> tuple[Ne
     )
     parts = [inputs.encoded for inputs in batch if inputs.encoded]
     encoded = Encoded(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
-    inputs = NetworkInput(pairs, vstack([inputs.traits for inputs in batch], format="csr"), encoded=encoded)
+    inputs = NetworkInput(pairs, vstack([inputs.mention_features for inputs in batch], format="csr"), encoded=encoded)
     return inputs, Targets(*map(np.concatenate, zip(*targets, strict=True)))
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_power.entities.mentions.finding import Mention
-from spacy_power.entities.ranker.pair_features import Ints, Pairs
+from spacy_power.entities.ranker.features.sets import Pairs
+from spacy_power.entities.ranker.features.table import Ints
 
 # Each window reads on from the last, after repeating its end as context.
 _WINDOW = 254

@@ -56,20 +56,20 @@ def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corp
     assert (coref.resolver.encoder is None) == (name == "fast")
 
 
-def test_a_partner_has_half_the_vote_until_the_network_is_trained(corpus):
+def test_a_second_network_has_half_the_vote_until_the_network_is_trained(corpus):
     nlp = spacy.blank("en")
     examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)
     coref = nlp.add_pipe("power_coref", config={"weights": None})
     coref.initialize(lambda: examples)
     document, tags = _prepare(examples[0].predicted)
     untrained, fast = Resolver.from_bytes(coref.to_bytes()), Resolver.load("fast")
-    coref.resolver.partner = fast
+    coref.resolver.averaged_with = fast
     both = Resolver.from_bytes(coref.to_bytes()).predict(document, tags)
     assert both.links == pytest.approx(
         (untrained.predict(document, tags).links + fast.predict(document, tags).links) / 2
     )
     coref.update(examples, sgd=Adam())
-    assert Resolver.from_bytes(coref.to_bytes()).partner is None
+    assert Resolver.from_bytes(coref.to_bytes()).averaged_with is None
 
 
 def test_a_pronoun_in_a_partly_marked_text_counts_by_its_weight(corpus):
@@ -89,7 +89,7 @@ def test_the_gradient_matches_finite_differences(corpus):
     model = Resolver.load("fast").model
     scores, backprop = model.begin_update(inputs)
     backprop(loss_and_gradient(scores, targets)[1])
-    for name in ("traits", "values"):
+    for name in ("mentions", "pairs"):
         gradient, weights = model.get_grad(name), model.get_param(name)
         steepest = np.unravel_index(abs(gradient).argmax(), gradient.shape)
         losses = []

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.ranker.features.table import MOSTLY, MentionTable
 from spacy_power.entities.tables import given_names, nouns
 from spacy_power.entities.words import NEUTRAL_NOUNS, PRONOUNS
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
@@ -24,11 +25,26 @@ _NEUTRAL = {
 _COUNTS = (0, 1, 2, 3, 3, 4, 4, 4, 5)
 
 
-def describe_mentions(document: ParsedDocument, mentions: list[Mention]) -> list[list[str]]:
-    """Return the features of each of these mentions."""
+def plurals_and_possible_people(document: ParsedDocument) -> list[Mention]:
+    """Leave out the singular nouns that only ever mean things."""
+    return [mention for mention in document.mentions if mention.plural or mention.may_be_someone]
+
+
+def wording(t: MentionTable) -> list[list[str]]:
+    """Its form, its words and what the tables say of them."""
+    return [_wording(mention) for mention in t.mentions]
+
+
+def position(t: MentionTable) -> list[list[str]]:
+    """Its place in the parse, and the words around it."""
+    return [_position(t.document, mention) for mention in t.mentions]
+
+
+def bearer(t: MentionTable) -> list[list[str]]:
+    """For a name: its bearer's commonest entity label, how often the bearer is named, and how often as an agent."""
     labels: dict[int, Counter[str]] = defaultdict(Counter)
     acting: Counter[int] = Counter()
-    for mention in document.mentions:
+    for mention in t.document.mentions:
         if mention.name:
             labels[mention.alias][mention.head.ent] += 1
             acting[mention.alias] += bool(mention.acts)
@@ -40,7 +56,7 @@ def describe_mentions(document: ParsedDocument, mentions: list[Mention]) -> list
         ]
         for alias, counts in labels.items()
     }
-    return [_wording(m) + of_bearer.get(m.alias, []) + _position(document, m) for m in mentions]
+    return [of_bearer.get(mention.alias, []) for mention in t.mentions]
 
 
 def _plain(word: Word) -> str:
@@ -52,7 +68,7 @@ def _wording(mention: Mention) -> list[str]:
     if form == "PRONOUN":
         return [f"pronoun={_NEUTRAL.get(head.lower, mention.key)}", f"reflexive={head.lower in REFLEXIVES}"]
     if form == "JOINED":
-        people = sum(m.personal or m.noun.person >= 3 or m.form == "PRONOUN" for m in mention.members)
+        people = sum(m.personal or m.noun.person >= MOSTLY or m.form == "PRONOUN" for m in mention.members)
         speaker = any(m.key in ("I", "you") for m in mention.members)
         return [f"joined={len(mention.members)}", f"people={round(2 * people / len(mention.members))}/{speaker}"]
     features = [f"{form}/{mention.plural}", f"ent={form}/{head.ent}"]
@@ -68,7 +84,7 @@ def _wording(mention: Mention) -> list[str]:
         if mention.personal:
             return features
         features += [f"part={word}" for word in name.words[:-1]]
-        features.append(f"institution={any(nouns().get(word, noun).group >= 3 for word in name.words)}")
+        features.append(f"institution={any(nouns().get(word, noun).group >= MOSTLY for word in name.words)}")
     features += [
         f"word={_NEUTRAL.get(mention.key, mention.key)}",
         f"category={form}/{noun.category}",
