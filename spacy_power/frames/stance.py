@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from spacy_power.frames.phrases import whole_of
 from spacy_power.frames.subjects import DEEPEST, is_finite, is_infinitive, own_subject
@@ -23,6 +23,18 @@ Modality = Literal["actual", "hypothetical", "question"]
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj")
 _CLAUSE_ENDS = frozenset(".!?;:")
 _LONGEST_QUESTION = 80
+
+
+class Stance(NamedTuple):
+    """What a text says of whether an event happens."""
+
+    negated: bool
+    modality: Modality
+
+
+def verb_stance(tree: Tree, verb: Word) -> Stance:
+    """Return whether a verb is negated, and whether it is asked about, supposed or stated."""
+    return Stance(is_negated(tree, verb), modality_of(tree, verb))
 
 
 def is_negated(tree: Tree, verb: Word, depth: int = 0) -> bool:
