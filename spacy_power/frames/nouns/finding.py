@@ -30,6 +30,11 @@ def is_event_noun(word: Word) -> bool:
     return not (bare and word.lemma in IDIOMS.get(word.head.lower, ()))
 
 
+def is_participant_in_compound(word: Word) -> bool:
+    """Whether a word says who takes part in the event that it modifies: "police" in "police killings"."""
+    return word.dep == "compound" and is_event_noun(word.head) and _role_in_compound(word.head, word) is not None
+
+
 def noun_roles(noun: Word, support: Support | None) -> Roles:
     """Return the participants in a noun's own phrase, and those that a verb shares with it."""
     agents: list[Word] = []
