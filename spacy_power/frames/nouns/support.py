@@ -47,9 +47,8 @@ def support_of(noun: Word, verbs: Mapping[Word, Roles]) -> Support | None:
         return _accusation(noun, first.head, verbs)
     # The verb may also follow, as in "the decision that she made".
     for verb in (first.head, noun.child("relcl", "acl")):
-        if verb is not None and verb in verbs and noun in verbs[verb].themes:
-            if support := _as_object(noun, verb, verbs[verb]):
-                return support
+        if verb and verb in verbs and noun in verbs[verb].themes and (found := _as_object(noun, verb, verbs[verb])):
+            return found
     return None
 
 
@@ -69,9 +68,9 @@ def _as_object(noun: Word, verb: Word, roles: Roles) -> Support | None:
         recipients = [word for word in roles.targets if word.dep != "pobj" or word.head.lower == "to"]
         return Support(verb, True, roles.agents, [], recipients)
     undergone = noun.lemma not in INTRANSITIVE or noun.lemma in _DONE_TO_SOMEONE
-    if undergone and not noun.has("prep", ("of",)) and not noun.child("poss"):
-        if predicate in UNDERGOING_VERBS or predicate in CONFRONTING_VERBS:
-            return Support(verb, predicate in UNDERGOING_VERBS, [], roles.agents, [])
+    has_own = noun.has("prep", ("of",)) or noun.child("poss") is not None
+    if undergone and not has_own and (predicate in UNDERGOING_VERBS or predicate in CONFRONTING_VERBS):
+        return Support(verb, predicate in UNDERGOING_VERBS, [], roles.agents, [])
     return None
 
 
