@@ -6,10 +6,13 @@ spaCy and pandas are imported only once the input has been checked, so that bad 
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spacy_power.corpus.document import MAX_CHARS, DateOrder, ReadOptions, some
+from spacy_power.corpus.document import DateOrder, ReadOptions
+from spacy_power.files.cells import some
+from spacy_power.files.limits import MAX_CHARS
 from spacy_power.run.opening import open_job
 from spacy_power.run.options import Progress, RunOptions
 
@@ -32,6 +35,8 @@ def analyze(
     scheduler: str | None = None,
     metadata: str | Path | pd.DataFrame | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
+    formats: str | Sequence[str] = (),
     dates: DateOrder | None = None,
     max_chars: int = MAX_CHARS,
     overwrite: bool = False,
@@ -51,7 +56,9 @@ def analyze(
         workers: How many processes to use.
         scheduler: The address of a Dask scheduler, whose workers do the work instead.
         metadata: A table with a row for each document, found by its file name or id.
-        encoding: The encoding of the input files; by default UTF-8.
+        encoding: The encoding of the input files. By default each is found to be UTF-8, UTF-16 or cp1252.
+        sheet: The sheet of a workbook, if not the likeliest.
+        formats: What to read in a folder beside its text files, such as "docx,pdf" or "all".
         dates: Whether 01/02/2024 is "day-first" or "month-first", for columns that do not show it.
         max_chars: The length of the longest document to accept.
         overwrite: Whether to replace a study that is in `output`.
@@ -65,7 +72,16 @@ def analyze(
     """
     from spacy_power.analysis.groups import read_groups
 
-    reading = ReadOptions(text_column, id_column, metadata, encoding, dates, max_chars)
+    reading = ReadOptions(
+        text_column=text_column,
+        id_column=id_column,
+        metadata=metadata,
+        encoding=encoding,
+        sheet=sheet,
+        formats=formats,
+        dates=dates,
+        max_chars=max_chars,
+    )
     running = RunOptions(None if output is None else Path(output).expanduser(), workers, scheduler, overwrite)
     if groups is not None:
         read_groups(groups)

@@ -4,6 +4,8 @@ import csv
 import hashlib
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -51,12 +53,12 @@ def fetch(name: str, folder: str | os.PathLike[str] | None = None) -> Path:
 def _download(assets: dict[str, _Asset]) -> Path:
     import pooch
 
-    pooch.get_logger().setLevel(logging.WARNING)
     root = Path(pooch.os_cache("spacy_power"))
     for file, asset in assets.items():
         url, path = f"{_HOST}/{asset.source}", root / file
         try:
-            pooch.retrieve(url, f"md5:{asset.md5}", fname=path.name, path=path.parent)
+            with _quiet(pooch.get_logger()):
+                pooch.retrieve(url, f"md5:{asset.md5}", fname=path.name, path=path.parent)
         except OSError as error:
             raise PowerError(
                 f"Could not download {url} ({type(error).__name__}). "
@@ -65,6 +67,16 @@ def _download(assets: dict[str, _Asset]) -> Path:
         except ValueError as error:
             raise PowerError(f"{url} does not have the checksum {asset.md5} and was discarded. Try again.") from error
     return root
+
+
+@contextmanager
+def _quiet(logger: logging.Logger) -> Iterator[None]:
+    level = logger.level
+    logger.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 @cache

@@ -11,7 +11,8 @@ from spacy_power.cli import console
 from spacy_power.cli.options import By, Coref, Dates, Groups, Lexicon, Where, option
 from spacy_power.cli.outputs import export
 from spacy_power.cli.studies import narrow
-from spacy_power.corpus.document import MAX_CHARS, ReadOptions
+from spacy_power.corpus.document import ReadOptions
+from spacy_power.files.limits import MAX_CHARS
 
 if TYPE_CHECKING:
     pass
@@ -23,16 +24,18 @@ _FAILURES_SHOWN = 20
 def analyze(
     inputs: Annotated[
         list[Path],
-        Argument(metavar="INPUT...", help="Text files, folders, CSV, TSV, Excel, JSON Lines, Parquet or DocBin."),
+        Argument(metavar="INPUT...", help="Text, Word, PDF and other documents, tables, folders or zip files."),
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or that of a run to finish.")],
     groups: Groups = None,
     by: By = None,
     where: Where = None,
     text_column: Annotated[str | None, option("Input", "The column of texts, if not obvious.", "C")] = None,
-    id_column: Annotated[str | None, option("Input", "The column of unique ids.", "C")] = None,
+    id_column: Annotated[str | None, option("Input", "The column of unique ids, or of the files' names.", "C")] = None,
     metadata: Annotated[Path | None, option("Input", "A table with a row for each file or id.", "FILE")] = None,
-    encoding: Annotated[str | None, option("Input", "The files' encoding, if not UTF-8.", "NAME")] = None,
+    encoding: Annotated[str | None, option("Input", "The files' encoding, if it is misjudged.", "NAME")] = None,
+    sheet: Annotated[str | None, option("Input", "The sheet of a workbook, if not obvious.", "NAME")] = None,
+    formats: Annotated[list[str] | None, option("Input", "More to read in a folder: docx,pdf or all.", "LIST")] = None,
     dates: Annotated[Dates | None, option("Input", "How to read 01/02/2024.")] = None,
     max_chars: Annotated[int, option("Input", "Refuse longer documents.", "N")] = MAX_CHARS,
     model: Annotated[str, option("Pipeline", "A spaCy pipeline's name or folder.", "NAME")] = "en_core_web_sm",
@@ -49,7 +52,16 @@ def analyze(
     from spacy_power.run.options import RunOptions, read_settings
 
     output = output.expanduser()
-    reading = ReadOptions(text_column, id_column, metadata, encoding, dates and dates.value, max_chars)
+    reading = ReadOptions(
+        text_column=text_column,
+        id_column=id_column,
+        metadata=metadata,
+        encoding=encoding,
+        sheet=sheet,
+        formats=formats or (),
+        dates=dates and dates.value,
+        max_chars=max_chars,
+    )
     running = RunOptions(output, workers, scheduler, overwrite, gpu)
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
     console.tell("Reading the input and loading the pipeline")

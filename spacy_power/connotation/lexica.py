@@ -1,9 +1,6 @@
-"""Read lexica: Sap et al. in both its forms, Rashkin et al., and a user's CSV or TSV."""
+"""Read lexica: Sap et al. in both its forms, Rashkin et al., and a user's table."""
 
-import csv
 import hashlib
-import io
-import math
 import re
 import unicodedata
 import warnings
@@ -14,20 +11,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_power.assets import fetch
-from spacy_power.connotation.scores import Credit, RoleScores
+from spacy_power.connotation.scores import RELATION_LABELS, Credit, RoleScores, bare_label, parse_label
 from spacy_power.connotation.spelling import lemma
 from spacy_power.errors import PowerError
+from spacy_power.files.cells import Record, as_text
+from spacy_power.files.headers import UNNAMED
+from spacy_power.files.options import typed_by_hand
+from spacy_power.files.tables import read_table
 
 NAMED = {"sap": "sap/agency_power.csv", "rashkin": "rashkin/full_frame_info.txt"}
 
-_VERB_COLUMNS = ("verb", "verbs", "predicate", "lemma", "word")
-_RELATION_LABELS = {"agent": 1.0, "theme": -1.0}
-_LABELS = {
-    **_RELATION_LABELS,
-    **dict.fromkeys(("pos", "positive", "high", "+"), 1.0),
-    **dict.fromkeys(("equal", "neutral", "="), 0.0),
-    **dict.fromkeys(("neg", "negative", "low"), -1.0),
-}
+VERB_COLUMNS = ("verb", "verbs", "predicate", "lemma", "word")
 _MISSING = {"", "na", "n/a", "nan", "none", "null"}
 _ROLE_HEADERS = (
     re.compile(r"(?P<dimension>.+?)\s*\((?P<role>a|t|s|o|agent|theme)\)"),
@@ -76,7 +70,7 @@ def load_lexicon(name_or_path: str | PathLike[str], folder: str | PathLike[str] 
     """Read a lexicon.
 
     Args:
-        name_or_path: "sap", "rashkin", or a CSV or TSV with a `verb` column and columns of labels or numbers.
+        name_or_path: "sap", "rashkin", or a table with a `verb` column and columns of labels or numbers.
         folder: Where to find a named lexicon instead of downloading it.
 
     Raises:
@@ -86,35 +80,31 @@ def load_lexicon(name_or_path: str | PathLike[str], folder: str | PathLike[str] 
     name = str(name_or_path).lower() if named else Path(name_or_path).name
     path = fetch(NAMED[name], folder) if named else Path(name_or_path).expanduser()
     if not path.is_file():
-        raise PowerError(f"There is no lexicon {str(path)!r}. Give 'sap', 'rashkin' or the path of a CSV or TSV file.")
-    content = path.read_bytes()
+        raise PowerError(
+            f"There is no lexicon {str(path)!r}. Give 'sap', 'rashkin' or the path of a CSV or Excel file."
+        )
+    with typed_by_hand() as options:
+        records = list(read_table(path, VERB_COLUMNS, options))
     try:
-        header, rows = _read_rows(content.decode("utf-8-sig"))
-        verbs = next(header.index(title) for title in _VERB_COLUMNS if title in header)
+        header, rows = _as_grid(records)
+        verbs = next(header.index(title) for title in VERB_COLUMNS if title in header)
         columns = _score_columns(header, rows, verbs)
         entries = _read_entries(rows, verbs, columns)
-    except UnicodeDecodeError:
-        raise PowerError(f"The lexicon {path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    except (PowerError, csv.Error) as error:
+    except PowerError as error:
         raise PowerError(f"The lexicon {path} cannot be read: {error}") from None
     dimensions = tuple(dict.fromkeys(column.dimension for column in columns))
-    return Lexicon(name, hashlib.md5(content, usedforsecurity=False).hexdigest(), dimensions, entries)
+    return Lexicon(name, hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest(), dimensions, entries)
 
 
-def _read_rows(text: str) -> tuple[list[str], _Rows]:
-    """Find the header, under any title, and return it with the numbered rows that are not blank."""
-    for delimiter in "\t;,":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-        for _, cells in rows:
-            header = [unicodedata.normalize("NFKC", cell).lower() for cell in cells]
-            if sum(map(bool, header)) > 1 and any(title in header for title in _VERB_COLUMNS):
-                body = [(line, row + [""] * (len(header) - len(row))) for line, row in rows if any(row)]
-                for line, row in body:
-                    if any(row[len(header) :]):
-                        raise PowerError(f"line {line} has more cells than the header's {len(header)}.")
-                return header, body
-    raise PowerError("it needs a header with a 'verb' column and a column of scores, such as 'verb,power,agency'.")
+def _as_grid(records: list[Record]) -> tuple[list[str], _Rows]:
+    """Return the header in lower case, with "" for a column that has no name, and the numbered rows."""
+    names = list(dict.fromkeys(name for record in records for name in record))
+    header = ["" if UNNAMED.fullmatch(name) else unicodedata.normalize("NFKC", name).lower() for name in names]
+    if not any(title in header for title in VERB_COLUMNS):
+        raise PowerError(
+            "it has no scores. It needs a header such as 'verb,power', and under it rows such as 'arrest,agent'."
+        )
+    return header, [(record.line, [as_text(record.get(name)) or "" for name in names]) for record in records]
 
 
 def _score_columns(header: list[str], rows: _Rows, verbs: int) -> list[_Column]:
@@ -125,7 +115,7 @@ def _score_columns(header: list[str], rows: _Rows, verbs: int) -> list[_Column]:
             continue
         column = _name_column(position, title, cells)
         is_standard = column.dimension in ("power", "agency")
-        if not title or not (is_standard or any(_number(cell) is not None for cell in cells)):
+        if not title or not (is_standard or any(parse_label(cell) is not None for cell in cells)):
             warnings.warn(f"Lexicon column {position + 1} ({title!r}) is not read as scores.", stacklevel=3)
             continue
         for role in ("agent", "theme") if column.role == "relation" else (column.role,):
@@ -143,7 +133,7 @@ def _name_column(position: int, title: str, cells: list[str]) -> _Column:
         role: Credit = "agent" if found["role"][0] in "as" else "theme"
     else:
         dimension = title
-        is_relation = title == "power" or any(_label(cell) in _RELATION_LABELS for cell in cells)
+        is_relation = title == "power" or any(bare_label(cell) in RELATION_LABELS for cell in cells)
         role = "relation" if is_relation and title != "agency" else "agent"
     return _Column(position, title, re.sub(r"\W+", "_", dimension).strip("_"), role)
 
@@ -168,25 +158,10 @@ def _read_entries(rows: _Rows, verbs: int, columns: list[_Column]) -> dict[str, 
 
 
 def _score(cell: str, column: _Column, line: int) -> float:
-    value = _number(cell.lower())
+    value = parse_label(cell)
     if value is None:
         labels = "agent, theme, equal" if column.role == "relation" else "pos, neg, equal"
         raise PowerError(f"line {line} has {cell!r} under {column.header!r}. Use {labels} or a number.")
     if column.dimension in ("power", "agency") and abs(value) > 1:
         raise PowerError(f"line {line} has {cell!r} under {column.header!r}. Rescale it to lie from -1 to 1.")
     return value
-
-
-def _label(cell: str) -> str:
-    """Drop the prefix of "power_agent"."""
-    return cell.rpartition("_")[2]
-
-
-def _number(cell: str) -> float | None:
-    if _label(cell) in _LABELS:
-        return _LABELS[_label(cell)]
-    try:
-        value = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None

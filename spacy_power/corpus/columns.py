@@ -1,4 +1,4 @@
-"""Find a table's header, its text column and its id column."""
+"""Find a table's text column and its id column."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from spacy_power.errors import PowerError
-from spacy_power.files.cells import key, some
-from spacy_power.files.headers import LIKELY_TEXT_NAMES, PROSE_WORDS, TEXT_NAMES
+from spacy_power.files.cells import is_blank, key, some
+from spacy_power.files.headers import ID_NAMES, LIKELY_TEXT_NAMES, PROSE_WORDS, TEXT_NAMES
 
-_ID_NAMES = ("docid", "documentid", "id")
-FILE_NAMES = ("file", "filename", *_ID_NAMES, "path", "name", "document")
 _CLEAR_LEAD = 3
+_COUNTED_CHARS = 100_000
 
 
 def find_column(columns: Sequence[str], name: str, where: str) -> str:
@@ -23,9 +22,9 @@ def find_column(columns: Sequence[str], name: str, where: str) -> str:
     return matches[0]
 
 
-def find_id_column(columns: Sequence[str], usual: Sequence[str] = _ID_NAMES) -> str | None:
+def find_id_column(columns: Sequence[str]) -> str | None:
     """Return the column with the most usual name for ids, if there is one."""
-    return next((column for name in usual for column in columns if key(column) == name), None)
+    return next((column for name in ID_NAMES for column in columns if key(column) == name), None)
 
 
 def find_text_column(columns: Sequence[str], sample: Sequence[Mapping[str, Any]], where: str) -> str:
@@ -50,5 +49,5 @@ def find_text_column(columns: Sequence[str], sample: Sequence[Mapping[str, Any]]
 
 
 def _mean_words(cells: Sequence[Any]) -> float:
-    lengths = [len(cell.split()) for cell in cells if isinstance(cell, str) and cell.strip()]
+    lengths = [len(cell[:_COUNTED_CHARS].split()) for cell in cells if isinstance(cell, str) and not is_blank(cell)]
     return fmean(lengths) if lengths else 0

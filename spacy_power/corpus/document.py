@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from spacy_power.files.cells import some as some
 from spacy_power.files.options import FileOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_CHARS = 10_000_000
 DateOrder = Literal["day-first", "month-first"]
 
 
@@ -32,19 +31,12 @@ class Document(NamedTuple):
     parse: bytes | None = None
 
 
-@dataclass
-class ReadOptions:
-    """How to read a corpus (`analyze` describes the settings), and notes on what was passed over."""
+@dataclass(kw_only=True)
+class ReadOptions(FileOptions):
+    """How to read a corpus; `analyze` describes the settings."""
 
     text_column: str | None = None
     id_column: str | None = None
     metadata: str | Path | pd.DataFrame | None = None
-    encoding: str | None = None
     dates: str | None = None
-    max_chars: int = MAX_CHARS
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def files(self) -> FileOptions:
-        """The settings for each file, whose notes go to these."""
-        return FileOptions(encoding=self.encoding, notes=self.notes)
+    formats: str | Sequence[str] = ()

@@ -5,25 +5,20 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import datetime
-from functools import partial
 from typing import Any
 
-import dateutil.parser
+from spacy_power.corpus import dates
 
 _MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "-", "#div/0!", "#value!", "#ref!"})
-_TIME = r"(?:[ T,]+\d{1,2}:\d\d[\d:.]* ?(?:[ap]m)?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d))?)?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d{{1,2}})[-/.](\d{{1,2}})({_TIME})", re.IGNORECASE)
-_YEAR_LAST = re.compile(rf"(\d{{1,2}})([-/.])(\d{{1,2}})\2(\d{{4}})({_TIME})", re.IGNORECASE)
-_MONTH_NAME = re.compile(rf"(?:[a-z]+,? )?(?:{_DAY}[ -]{_MONTH}|{_MONTH} {_DAY}),?[ -]\d{{4}}{_TIME}", re.IGNORECASE)
 # No leading zeros and at most 15 digits: "007" and a tweet's id are labels, which a number would change.
 _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d{0,14})(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?")
 _FIGURES = re.compile(r"(?!\d+$)[-+(−]?\d[\d\s,./'-]*\)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _SPREADSHEET_DAYS = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
+_SECTION = re.compile(r"\d+\.\d+")
 _MAX_CATEGORIES = 1000
+_MAX_DECIMALS = 10_000
+_LONGEST_LABEL = 1000
 
 
 def _number(text: str) -> float:
@@ -44,37 +39,19 @@ def _boolean(text: str) -> bool:
     return bool(("false", "true").index(text.lower()))
 
 
-def _date(text: str, *, day_first: bool) -> datetime:
-    """Read a date and its time of day as written. Converting zones would move some documents to another day."""
-    if match := _YEAR_FIRST.fullmatch(text):
-        year, month, day, clock = match.groups()
-    elif match := _YEAR_LAST.fullmatch(text):
-        first, mark, second, year, clock = match.groups()
-        day, month = (first, second) if day_first or mark == "." else (second, first)
-    elif _MONTH_NAME.fullmatch(text):
-        return dateutil.parser.parse(text, ignoretz=True)
-    else:
-        raise ValueError(text)
-    midnight = datetime(int(year), int(month), int(day))
-    return dateutil.parser.parse(clock.lstrip(" T,"), default=midnight, ignoretz=True) if clock else midnight
-
-
-_READERS: dict[str, Callable[[str], Any]] = {
-    "boolean": _boolean,
-    "integer": _integer,
-    "number": _number,
-    "day-first": partial(_date, day_first=True),
-    "month-first": partial(_date, day_first=False),
-}
-_DATE_ORDERS = ("day-first", "month-first")
+_READERS: dict[str, Callable[[str], Any]] = {"boolean": _boolean, "integer": _integer, "number": _number}
 
 
 class Column:
     """Sees every value of a column, and settles on the first type that reads them all. Otherwise it is text."""
 
-    def __init__(self, name: str, dates: str | None = None) -> None:
+    def __init__(self, name: str, order: str | None = None) -> None:
         self.name = name
-        self._readers = [kind for kind in _READERS if kind not in _DATE_ORDERS or dates in (None, kind)]
+        epoch = {"epoch": dates.from_epoch} if dates.names_a_time(name) else {}
+        self._readers = {**epoch, **_READERS, **dates.readers(order)}
+        self._short_year: str | None = None
+        self._decimals: dict[float, str] = {}
+        self._sections: tuple[str, str] | None = None
         self._first: str | None = None
         self._misfit: str | None = None
         self._ambiguous: str | None = None
@@ -86,7 +63,7 @@ class Column:
         """Rule out the types that cannot read a value."""
         if text is None or text.lower() in _MISSING:
             return
-        if len(self._spellings) < _MAX_CATEGORIES:
+        if len(self._spellings) < _MAX_CATEGORIES and len(text) < _LONGEST_LABEL:
             plain = " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
             if (known := self._spellings.setdefault(plain, text)) != text:
                 self._twins = self._twins or (known, text)
@@ -96,33 +73,45 @@ class Column:
         if "." in text:
             self._points.setdefault(bool(_THOUSANDS.fullmatch(text)), text)
         values = {}
-        for kind in self._readers:
+        for kind, reader in self._readers.items():
             try:
-                values[kind] = _READERS[kind](text)
+                values[kind] = reader(text)
             except (ValueError, OverflowError):
                 continue
-        self._readers = list(values)
+        self._readers = {kind: self._readers[kind] for kind in values}
         if not values:
             self._misfit = text
-        elif tuple(values) == _DATE_ORDERS and values["day-first"] != values["month-first"]:
+        elif "number" in values:
+            self._see_number(text, values["number"])
+        elif tuple(values) == dates.ORDERS and values["day-first"] != values["month-first"]:
             self._ambiguous = self._ambiguous or text
+        if values and dates.has_short_year(text):
+            self._short_year = self._short_year or text
+
+    def _see_number(self, text: str, number: float) -> None:
+        """Give up on numbers if they would join two labels, such as chapters 1.1 and 1.10."""
+        if number.is_integer() or not _SECTION.fullmatch(text) or len(self._decimals) > _MAX_DECIMALS:
+            return
+        if (other := self._decimals.setdefault(number, text)) != text:
+            self._readers, self._sections = {}, (other, text)
 
     @property
     def _is_ambiguous(self) -> bool:
-        return self._ambiguous is not None and tuple(self._readers) == _DATE_ORDERS
+        return self._ambiguous is not None and tuple(self._readers) == dates.ORDERS
 
     @property
     def type(self) -> str:
         """One of "text", "boolean", "integer", "number" and "date"."""
         if self._first is None or not self._readers or self._is_ambiguous:
             return "text"
-        return "date" if self._readers[0] in _DATE_ORDERS else self._readers[0]
+        kind = next(iter(self._readers))
+        return kind if kind in _READERS else "date"
 
     def read(self, text: str | None) -> Any:
         """Convert a value that the column has seen."""
         if text is None or self.type == "text":
             return text
-        return None if text.lower() in _MISSING else _READERS[self._readers[0]](text)
+        return None if text.lower() in _MISSING else next(iter(self._readers.values()))(text)
 
     def doubt(self) -> str | None:
         """Say how the column may have been read otherwise than its author meant."""
@@ -130,6 +119,20 @@ class Column:
             return (
                 f"Column {self.name!r} is kept as text: {self._ambiguous!r} may have the day or the month first. "
                 "Pass --dates day-first or --dates month-first (dates= in Python)."
+            )
+        if self._sections:
+            return (
+                f"Column {self.name!r} is kept as text, since as numbers {' and '.join(self._sections)} would be one. "
+                "If they are, write them alike."
+            )
+        if self.type == "date" and self._short_year:
+            return (
+                f"Column {self.name!r} has years of two digits, as in {self._short_year!r}. They were read as "
+                f"{dates.FIRST_YEAR} to {dates.FIRST_YEAR + 99}. If that is the wrong century, write all four digits."
+            )
+        if self.type == "date" and "epoch" in self._readers:
+            return (
+                f"Column {self.name!r} was read as times since 1970, in UTC: {self._first} is {self.read(self._first)}."
             )
         if self._misfit and (self._misfit != self._first or _FIGURES.fullmatch(self._misfit)):
             return (

@@ -5,24 +5,30 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain, count, islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from spacy_power.corpus.columns import FILE_NAMES, find_column, find_id_column, find_text_column
+from spacy_power.corpus.columns import find_column, find_id_column
 from spacy_power.corpus.document import Document, ReadOptions
-from spacy_power.corpus.folders import TEXT_SUFFIXES, text_files
+from spacy_power.corpus.folders import SUFFIXES, TEXT_SUFFIXES, file_ids, input_files, without_wrapper
+from spacy_power.corpus.records import cell_text, frame_records, from_records
 from spacy_power.errors import PowerError
-from spacy_power.files.cells import as_text, is_blank, some
-from spacy_power.files.tables import TABLE_READERS, Record, column_names, read_table
-from spacy_power.files.text import open_text, suffix
+from spacy_power.files.archives import unpacked
+from spacy_power.files.cells import as_text, key, some
+from spacy_power.files.delimited import SEPARATORS
+from spacy_power.files.documents import DOCUMENT_READERS, read_document
+from spacy_power.files.headers import HEADER_ROWS, TEXT_NAMES
+from spacy_power.files.parquet import read_parquet_folder
+from spacy_power.files.tables import TABLE_READERS, read_table
+from spacy_power.files.text import read_text, suffix
 
 if TYPE_CHECKING:
     import pandas as pd
     from spacy.tokens import Doc
 
-_SAMPLE_ROWS = 100
+_PLAIN = (*TEXT_SUFFIXES, "")
+_HEADER_CHARS = 10_000
 
 
 def as_paths(source: Any) -> list[Path]:
@@ -37,22 +43,21 @@ def as_paths(source: Any) -> list[Path]:
 def read_documents(source: Any, reading: ReadOptions) -> Iterator[Document]:
     """Read a path or several, a DataFrame, or an iterable of texts, Docs or records."""
     if paths := as_paths(source):
-        documents = _from_paths(paths, reading)
+        return _from_paths(paths, reading)
     elif _is_a(source, "pandas", "DataFrame"):
-        documents = _from_records(_frame_records(source), "the DataFrame", reading, _labels(source))
+        return from_records(frame_records(source), "the DataFrame", reading, _labels(source))
     elif _is_a(source, "pandas", "Series"):
-        documents = _from_records(_frame_records(source.to_frame("text")), "the Series", reading, _labels(source))
+        return from_records(frame_records(source.to_frame("text")), "the Series", reading, _labels(source))
     elif _is_a(source, "spacy.tokens", "DocBin"):
-        documents = _from_items(source.get_docs(sys.modules["spacy.vocab"].Vocab()), reading, map(str, count()))
+        return _from_items(source.get_docs(sys.modules["spacy.vocab"].Vocab()), reading, map(str, count()))
     elif _is_a(source, "spacy.tokens", "Doc"):
-        documents = _from_items([source], reading, ["0"])
+        return _from_items([source], reading, ["0"])
     elif isinstance(source, Mapping):
-        documents = _from_items(source.values(), reading, map(str, source))
+        return _from_items(source.values(), reading, map(str, source))
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        documents = _from_items(source, reading, map(str, count()))
+        return _from_items(source, reading, map(str, count()))
     else:
         raise PowerError(f"Cannot analyse a {type(source).__name__}. Give a path, a DataFrame, or texts or Docs.")
-    return documents if reading.metadata is None else _with_metadata(documents, reading)
 
 
 def _is_a(value: object, module: str, name: str) -> bool:
@@ -68,78 +73,78 @@ def _from_paths(paths: Sequence[Path], reading: ReadOptions) -> Iterator[Documen
             )
     paths = [Path(os.path.abspath(path.expanduser())) for path in paths]  # noqa: PTH100  Keeps the names of links.
     root = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths]))
-    for path in paths:
-        prefix = f"{path.relative_to(root).as_posix()}:" if len(paths) > 1 else ""
-        numbers = (prefix + str(number) for number in count())
+    names = [path.relative_to(root).as_posix() for path in paths]
+    for path, name, doc_id in zip(paths, names, file_ids(names), strict=True):
+        is_alone = len(paths) == 1
         if path.is_dir():
-            yield from (_from_text_file(file, root, reading) for file in text_files(path, reading))
-        elif suffix(path) in TABLE_READERS:
-            yield from _from_records(read_table(path, _wanted(reading), reading.files), path.name, reading, numbers)
-        elif suffix(path) == ".spacy":
-            yield from _from_items(_read_docbin(path), reading, numbers)
-        elif suffix(path) in (*TEXT_SUFFIXES, ""):
-            yield _from_text_file(path, root, reading)
+            yield from _from_folder(path, PurePosixPath(name), reading, is_alone=is_alone)
+        elif path.suffix.lower() == ".zip":
+            with unpacked(path) as folder:
+                place = PurePosixPath("" if is_alone else name.removesuffix(path.suffix))
+                yield from _from_folder(without_wrapper(folder), place, reading, is_alone=is_alone)
         else:
-            known = ", ".join([*TEXT_SUFFIXES, *TABLE_READERS, ".spacy"])
-            raise PowerError(f"Cannot read {path.name}. Save it as one of: {known}.")
+            yield from _from_file(path, name, doc_id, reading, is_alone=is_alone)
 
 
-def _wanted(reading: ReadOptions) -> list[str]:
-    return [name for name in (reading.text_column, reading.id_column) if name] or list(FILE_NAMES[:5])
+def _from_folder(folder: Path, place: PurePosixPath, reading: ReadOptions, *, is_alone: bool) -> Iterator[Document]:
+    """Read a folder whose files' ids start with `place`."""
+    files = input_files(folder, reading)
+    if all(suffix(file) == ".parquet" for file in files):
+        records = read_parquet_folder(folder, files, reading)
+        yield from from_records(records, folder.name, reading, _numbers("" if is_alone else f"{place}:"))
+        return
+    names = [(place / file.relative_to(folder).as_posix()).as_posix() for file in files]
+    for file, name, doc_id in zip(files, names, file_ids(names), strict=True):
+        yield from _from_file(file, name, doc_id, reading, is_alone=is_alone and len(files) == 1, is_in_folder=True)
 
 
-def _from_text_file(path: Path, root: Path, reading: ReadOptions) -> Document:
-    with open_text(path, reading.files) as file:
-        text = file.read(reading.max_chars + 1)  # One more is enough to be refused.
-    relative = path.relative_to(root)
-    metadata = {"folder": relative.parent.as_posix()} if relative.parent.parts else {}
-    return Document(_file_id(relative.as_posix()), text, metadata)
+def _from_file(
+    path: Path, name: str, doc_id: str, reading: ReadOptions, *, is_alone: bool, is_in_folder: bool = False
+) -> Iterator[Document]:
+    """Read a file as the one document `doc_id`, or as many that are numbered after its `name`."""
+    numbers = _numbers("" if is_alone else f"{name}:")
+    parent = name.rpartition("/")[0]
+    metadata = {"folder": parent} if parent else {}
+    if suffix(path) in DOCUMENT_READERS:
+        yield Document(doc_id, read_document(path, reading), metadata)
+    elif suffix(path) == ".spacy":
+        yield from _from_items(_read_docbin(path), reading, numbers)
+    elif suffix(path) in TABLE_READERS or (suffix(path) in _PLAIN and _is_table(path, reading)):
+        wanted = [column for column in (reading.text_column, reading.id_column) if column]
+        records = read_table(path, wanted, reading)
+        first = list(islice(records, 2))
+        if is_in_folder and len(first) == 1 and suffix(path) == ".json":  # A file for each article.
+            numbers = iter([doc_id])
+        for document in from_records(chain(first, records), path.name, reading, numbers, use_labels=is_alone):
+            yield document._replace(metadata={**metadata, **document.metadata}) if is_in_folder else document
+    elif suffix(path) in _PLAIN:
+        yield Document(doc_id, read_text(path, reading, reading.max_chars + 1), metadata)  # One more is refused.
+    else:
+        raise PowerError(f"Cannot read {path.name}. Save it as one of: {', '.join([*SUFFIXES, '.zip'])}.")
 
 
-def _file_id(name: str) -> str:
-    extension = suffix(Path(name))
-    return name[: name.lower().rindex(extension)] if extension in TEXT_SUFFIXES else name
+def _is_table(path: Path, reading: ReadOptions) -> bool:
+    """Tell whether a text file, such as Excel's "Unicode text", has a header with the column that the user named."""
+    lines = read_text(path, reading, _HEADER_CHARS).splitlines()[:HEADER_ROWS]
+    tabbed = {key(cell.strip('"')) for line in lines if "\t" in line.strip() for cell in line.split("\t")}
+    first = {key(cell.strip('"')) for line in lines[:1] for mark in SEPARATORS for cell in line.split(mark)}
+    if reading.text_column is None:
+        if tabbed & first & TEXT_NAMES:
+            reading.notes.add("To read {} as a table, and not as one document, give its --text-column.", path.name)
+        return False
+    if key(reading.text_column) not in tabbed | first:
+        reading.notes.add(f"There is no column {reading.text_column!r} in {{}}, which is read as one text.", path.name)
+        return False
+    return True
 
 
-def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:
-    names = column_names(frame.columns, "The DataFrame")
-    return (dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False, name=None))
+def _numbers(prefix: str) -> Iterator[str]:
+    return (f"{prefix}{number}" for number in count())
 
 
 def _labels(frame: pd.DataFrame) -> Iterable[str]:
     """Number the rows by their index, so that results join back, unless it repeats as it does after `concat`."""
     return map(str, frame.index if frame.index.is_unique else count())
-
-
-def _from_records(
-    records: Iterator[Record], where: str, reading: ReadOptions, numbers: Iterable[str]
-) -> Iterator[Document]:
-    sample = list(islice(records, _SAMPLE_ROWS))
-    if not sample:
-        raise PowerError(f"There are no rows in {where}.")
-    columns = list(dict.fromkeys(chain.from_iterable(sample)))
-    id_column = find_column(columns, reading.id_column, where) if reading.id_column else find_id_column(columns)
-    if reading.text_column:
-        text_column = find_column(columns, reading.text_column, where)
-    else:
-        text_column = find_text_column([column for column in columns if column != id_column], sample, where)
-        if len(columns) > 1 and text_column.lower() != "text":
-            reading.notes.append(f"The text of {where} was taken from the column {text_column!r}.")
-    for record, number in zip(chain(sample, records), numbers, strict=False):
-        doc_id = as_text(record.get(id_column)) if id_column else number
-        text = _text(record.get(text_column), f"Column {text_column!r} of document {doc_id or number!r}")
-        if doc_id is None and not is_blank(text):
-            raise PowerError(
-                f"In {where}, the text {some([text])} has no {id_column!r}. Give it one, or choose another --id-column."
-            )
-        metadata = {name: cell for name, cell in record.items() if name not in (text_column, id_column)}
-        yield Document(doc_id or f"row {number}", text, metadata)
-
-
-def _text(cell: Any, where: str) -> str:
-    if isinstance(cell, bytes | list | tuple | dict | os.PathLike):
-        raise PowerError(f"{where} holds a {type(cell).__name__}, not a text. Give each text as one string.")
-    return cell if isinstance(cell, str) else as_text(cell) or ""
 
 
 def _from_items(items: Iterable[Any], reading: ReadOptions, numbers: Iterable[str]) -> Iterator[Document]:
@@ -149,7 +154,7 @@ def _from_items(items: Iterable[Any], reading: ReadOptions, numbers: Iterable[st
     if first and isinstance(first[0], os.PathLike):
         yield from _from_paths(sorted(map(Path, items)), reading)
     elif first and isinstance(first[0], Mapping):
-        yield from _from_records(items, "the list", reading, numbers)
+        yield from from_records(items, "the list", reading, numbers)
     elif first and isinstance(first[0], str) and os.path.isfile(first[0]):  # noqa: PTH113  Path raises on a long text.
         raise PowerError(
             f"{first[0]!r} is a file, but strings in a list are texts. Give files as pathlib.Path objects."
@@ -159,7 +164,7 @@ def _from_items(items: Iterable[Any], reading: ReadOptions, numbers: Iterable[st
             if _is_a(item, "spacy.tokens", "Doc"):
                 yield _from_doc(item, number, reading)
             else:
-                yield Document(number, _text(item, f"Item {number}"), {})
+                yield Document(number, cell_text(item, f"Item {number}"), {})
 
 
 def _read_docbin(path: Path) -> Iterator[Doc]:
@@ -186,53 +191,3 @@ def _from_doc(doc: Doc, number: str, reading: ReadOptions) -> Document:
     doc_id = as_text(metadata.pop(id_column)) if id_column else None
     parse = DocBin(docs=[doc]).to_bytes() if doc.has_annotation("DEP") else None
     return Document(doc_id or number, doc.text, metadata, parse)
-
-
-def _with_metadata(documents: Iterator[Document], reading: ReadOptions) -> Iterator[Document]:
-    rows = _metadata_rows(reading)
-    unused = dict.fromkeys(rows)
-    lacking = []
-    n_matched = 0
-    for document in documents:
-        doc_id = as_text(document.doc_id) or ""
-        name = next((name for name in (_file_id(doc_id), doc_id.rpartition("/")[2]) if name in rows), None)
-        if name is None:
-            lacking.append(doc_id)
-            yield document
-        else:
-            n_matched += 1
-            unused.pop(name, None)
-            yield document._replace(metadata={**document.metadata, **rows[name]})
-    if lacking and not n_matched:
-        raise PowerError(
-            f"The metadata table names {some(list(rows), 3)}, but the documents are {some(lacking, 3)}. "
-            "Give it a column named 'file' or 'id' that holds their names."
-        )
-    if lacking:
-        reading.notes.append(f"The metadata table has no row for {some(lacking)}.")
-    if unused:
-        reading.notes.append(f"The metadata table's rows {some(list(unused))} match no document.")
-
-
-def _metadata_rows(reading: ReadOptions) -> dict[str, Record]:
-    """Read the metadata table by document id."""
-    table = reading.metadata
-    if not isinstance(table, str | os.PathLike):
-        records = list(_frame_records(table))
-    elif (path := Path(table).expanduser()).is_file() and suffix(path) in TABLE_READERS:
-        records = list(read_table(path, _wanted(replace(reading, text_column=None)), reading.files))
-    else:
-        raise PowerError(
-            f"The metadata table {table} must be a file of one of these kinds: {', '.join(TABLE_READERS)}."
-        )
-    columns = list(dict.fromkeys(chain.from_iterable(records)))
-    if not columns:
-        raise PowerError("The metadata table has no rows.")
-    id_column = reading.id_column if reading.id_column in columns else find_id_column(columns, FILE_NAMES) or columns[0]
-    rows: dict[str, Record] = {}
-    for record in records:
-        name = _file_id((as_text(record.pop(id_column, None)) or "").replace("\\", "/"))
-        if name in rows:
-            raise PowerError(f"The metadata table has two rows whose {id_column!r} is {name!r}. Keep one.")
-        rows[name] = record
-    return rows

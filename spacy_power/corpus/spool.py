@@ -6,18 +6,18 @@ import base64
 import hashlib
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from spacy_power.corpus.cleaning import body
 from spacy_power.corpus.document import Document, ReadOptions
 from spacy_power.corpus.metadata import Column
+from spacy_power.corpus.metadata_table import MetadataTable
 from spacy_power.corpus.sources import as_paths, read_documents
 from spacy_power.errors import PowerError
-from spacy_power.files.cells import as_text, some, storable
-
-_EXCEL_CELL_CHARS = 32_767
+from spacy_power.files.cells import EXCEL_CELL_CHARS, as_text, is_blank, some, storable
+from spacy_power.files.limits import cell_too_long
 
 
 class Corpus:
@@ -28,7 +28,8 @@ class Corpus:
 
     Attributes:
         sources: The names of the files and folders that were read.
-        lengths: The characters in each document that has any.
+        ids: The ids of the documents that have any text.
+        lengths: The characters in each of them.
         empty: The ids of the others.
         columns: The metadata columns.
         notes: What the user should know about how the input was read.
@@ -39,10 +40,12 @@ class Corpus:
         if reading.dates not in (None, "day-first", "month-first"):
             raise PowerError(f"dates must be 'day-first' or 'month-first', not {reading.dates!r}.")
         self.sources = [storable(path.absolute().name) for path in as_paths(source)]
+        self.ids: list[str] = []
         self.lengths: list[int] = []
         self.empty: list[str] = []
         self.columns: dict[str, Column] = {}
-        self.notes = reading.notes
+        self.notes: list[str] = []
+        self._joined: dict[str, dict[str, str | None]] = {}  # Each document's row of the metadata table.
         self._file = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115  Closed by __exit__.
         try:
             self.fingerprint = self._fill(read_documents(source, reading), reading)
@@ -52,54 +55,60 @@ class Corpus:
 
     def _fill(self, documents: Iterator[Document], reading: ReadOptions) -> str:
         digest = hashlib.sha256()
-        seen: set[str] = set()
-        trimmed, cut_short = [], []
+        table = None if reading.metadata is None else MetadataTable(reading)
+        has_text: dict[str, bool] = {}
         for document in documents:
             doc_id = storable(document.doc_id)
-            if doc_id in seen:
+            if doc_id in has_text:
                 raise PowerError(
                     f"Two documents have the id {doc_id!r}. Make it unique, or choose another --id-column."
                 )
-            seen.add(doc_id)
-            if len(document.text) > reading.max_chars:
-                raise PowerError(
-                    f"Document {doc_id!r} has more than {reading.max_chars:,} characters. "
-                    "Split it, or raise --max-chars (max_chars= in Python)."
-                )
-            if not document.text.strip():
-                self.empty.append(doc_id)
-                continue
-            if document.parse is None and body(document.text) != (0, len(document.text)):
-                trimmed.append(doc_id)
-            if len(document.text) == _EXCEL_CELL_CHARS:
-                cut_short.append(doc_id)
-            metadata = {storable(str(name)): as_text(value) for name, value in document.metadata.items()}
-            for name, value in metadata.items():
-                if name not in self.columns:
-                    self.columns[name] = Column(name, reading.dates)
-                self.columns[name].see(value)
-            parse = document.parse and base64.b64encode(document.parse).decode()
-            record = json.dumps([doc_id, storable(document.text), metadata, parse], ensure_ascii=False).encode()
-            self._file.write(record + b"\n")
-            digest.update(record)
-            self.lengths.append(len(document.text))
+            _require_short(doc_id, document, reading)
+            has_text[doc_id] = not is_blank(document.text)
+            if has_text[doc_id]:
+                digest.update(self._keep(document._replace(doc_id=doc_id), reading))
+        self.ids = [doc_id for doc_id in has_text if has_text[doc_id]]
+        self.empty = [doc_id for doc_id in has_text if not has_text[doc_id]]
+        if not self.ids:
+            found = f"nothing is written in {some(self.empty)}" if self.empty else "the input is empty"
+            advice = " ".join(reading.notes) or "Check the input and, for a table, its --text-column."
+            raise PowerError(f"There is no text to analyse: {found}. {advice}")
+        if table:
+            rows = table.rows_of(list(has_text))
+            self._joined = {doc_id: self._see(rows[doc_id], reading) for doc_id in self.ids if doc_id in rows}
         if self.empty:
-            self.notes.append(f"Left out for having no text: {some(self.empty)}.")
-        if trimmed:
-            self.notes.append(f"Project Gutenberg's header and licence were skipped in {some(trimmed)}.")
-        if cut_short:
-            self.notes.append(
-                f"Excel may have cut off {some(cut_short)}: the text has the {_EXCEL_CELL_CHARS:,} characters that "
-                "fill a cell."
-            )
-        self.notes.extend(doubt for column in self.columns.values() if (doubt := column.doubt()))
-        digest.update(repr([reading.dates, self.empty]).encode())
+            reading.notes.add(f"Left out for having no text: {some(self.empty)}.")
+        self.notes = [*reading.notes, *(doubt for column in self.columns.values() if (doubt := column.doubt()))]
+        digest.update(repr([reading.dates, self.empty, self._joined]).encode())
         return digest.hexdigest()
+
+    def _keep(self, document: Document, reading: ReadOptions) -> bytes:
+        doc_id, text = document.doc_id, document.text
+        if document.parse is None and body(text) != (0, len(text)):
+            reading.notes.add("Project Gutenberg's header and licence were skipped in {}.", doc_id)
+        if len(text) == EXCEL_CELL_CHARS:
+            remark = f"Excel may have cut off {{}}: the text has the {EXCEL_CELL_CHARS:,} characters that fill a cell."
+            reading.notes.add(remark, doc_id)
+        parse = document.parse and base64.b64encode(document.parse).decode()
+        metadata = self._see(document.metadata, reading)
+        record = json.dumps([doc_id, storable(text), metadata, parse], ensure_ascii=False).encode()
+        self._file.write(record + b"\n")
+        self.lengths.append(len(text))
+        return record
+
+    def _see(self, cells: Mapping[str, Any], reading: ReadOptions) -> dict[str, str | None]:
+        metadata = {storable(str(name)): as_text(value) for name, value in cells.items()}
+        for name, value in metadata.items():
+            if name not in self.columns:
+                self.columns[name] = Column(name, reading.dates)
+            self.columns[name].see(value)
+        return metadata
 
     def __iter__(self) -> Iterator[Document]:
         self._file.seek(0)
         for record in self._file:
             doc_id, text, metadata, parse = json.loads(record)
+            metadata |= self._joined.get(doc_id, {})
             typed = {name: self.columns[name].read(value) for name, value in metadata.items()}
             yield Document(doc_id, text, typed, parse and base64.b64decode(parse))
 
@@ -108,3 +117,14 @@ class Corpus:
 
     def __exit__(self, *error: object) -> None:
         self._file.close()
+
+
+def _require_short(doc_id: str, document: Document, reading: ReadOptions) -> None:
+    if len(document.text) > reading.max_chars:
+        raise PowerError(
+            f"Document {doc_id!r} has more than {reading.max_chars:,} characters. "
+            "Split it, or raise --max-chars (max_chars= in Python)."
+        )
+    for name, cell in document.metadata.items():
+        if isinstance(cell, str) and len(cell) > reading.max_cell_chars:
+            raise cell_too_long(f"Column {name!r} of document {doc_id!r}", reading.max_cell_chars)

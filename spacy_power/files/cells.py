@@ -9,17 +9,31 @@ from datetime import date, time
 from numbers import Real
 from typing import Any
 
+EXCEL_CELL_CHARS = 32_767
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Record(dict[str, Any]):
+    """One row of a table: its cells, by the names of their columns.
+
+    Attributes:
+        line: Its number in the file, for messages; 0 if the format has none.
+        label: Its label in the index of a table that pandas saved.
+    """
+
+    def __init__(self, cells: Any = (), *, line: int = 0, label: str | None = None) -> None:
+        super().__init__(cells)
+        self.line, self.label = line, label
 
 
 def key(name: object) -> str:
     """Reduce a column's name to what stays the same in "Full Text" and "full_text"."""
-    return re.sub(r"[\s_-]+", "", str(name)).casefold()
+    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
 def is_blank(cell: object) -> bool:
     """Tell whether a cell holds nothing."""
-    return cell is None or (isinstance(cell, str) and not cell.strip())
+    return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
 
 
 def storable(text: str) -> str:

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import io
+import math
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 from pandas.api import types
 
-from spacy_power.files.cells import as_text
+from spacy_power.files.cells import EXCEL_CELL_CHARS, Record, as_text
+from spacy_power.files.options import typed_by_hand
 from spacy_power.files.tables import read_table
 
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _NUMBER = r"[+-]?\d+(\.\d+)?"
+_CREATED = datetime(2000, 1, 1)  # Fixed, so that the same tables give the same bytes.
+_NARROW, _WIDE = 17, 60
+_MEASURED_ROWS = 200
 
 
 def write_csv(table: pd.DataFrame, file: str | Path | IO[str], *, header: bool = True) -> None:
@@ -37,34 +46,66 @@ def _defused(column: pd.Series) -> pd.Series:
 
 def write_workbook(table: pd.DataFrame, path: Path, choices: Mapping[str, Sequence[str]]) -> None:
     """Write a table for someone to fill in with Excel, with a menu of `choices` in some columns."""
-    from openpyxl import Workbook  # Slow to import.
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    workbook = Workbook()
-    sheet = workbook.active
-    sheet.freeze_panes = "A2"
-    for number, (name, values) in enumerate(table.items(), 1):
-        header = sheet.cell(1, number, name)
-        header.font = Font(bold=True)
-        for row, value in enumerate(values.tolist(), 2):
-            is_text = isinstance(value, str)
-            cell = sheet.cell(row, number, ILLEGAL_CHARACTERS_RE.sub(" ", value) if is_text else value)
-            cell.data_type = "s" if is_text else "n"  # Or text that starts with "=" is a formula.
-            cell.alignment = Alignment(wrap_text=True, vertical="top")
-        letter = header.column_letter
-        sheet.column_dimensions[letter].width = 60 if values.astype(str).str.len().mean() > 60 else 17
-        if name in choices:
-            menu = DataValidation(type="list", formula1=f'"{",".join(choices[name])}"', allow_blank=True)
-            menu.add(f"{letter}2:{letter}{len(table) + 1}")
-            sheet.add_data_validation(menu)
-    workbook.save(path)
+    with _new_workbook(path) as workbook:
+        sheet = _add_sheet(workbook, "Sheet", table, workbook.add_format({"text_wrap": True, "valign": "top"}))
+        for column, name in enumerate(table):
+            if name in choices:
+                menu = {"validate": "list", "source": list(choices[name]), "show_error": False}
+                sheet.data_validation(1, column, len(table), column, menu)
 
 
-def read_sheet(path: Path, key: str) -> list[dict[str, str]]:
-    """Read the CSV, TSV or Excel table that has the column `key`, with plain headers and without blank cells."""
-    return [
-        {"_".join(name.lower().split()): text for name, cell in record.items() if (text := as_text(cell))}
-        for record in read_table(path, [key])
-    ]
+def write_sheets(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
+    """Write tables as one workbook, with a sheet for each."""
+    with _new_workbook(path) as workbook:
+        for name, table in tables.items():
+            _add_sheet(workbook, name, table, None)
+
+
+@contextmanager
+def _new_workbook(path: Path) -> Iterator[Any]:
+    from xlsxwriter import Workbook
+
+    # A full disk should raise the system's own error, which XlsxWriter would wrap.
+    content = io.BytesIO()
+    workbook = Workbook(content, {"in_memory": True})
+    workbook.set_properties({"created": _CREATED})
+    yield workbook
+    workbook.close()
+    path.write_bytes(content.getvalue())
+
+
+def _add_sheet(workbook: Any, name: str, table: pd.DataFrame, style: Any) -> Any:
+    sheet = workbook.add_worksheet(name)
+    sheet.freeze_panes(1, 0)
+    bold = workbook.add_format({"bold": True})
+    for column, (title, values) in enumerate(table.items()):
+        sheet.write_string(0, column, str(title), bold)
+        is_long = values.head(_MEASURED_ROWS).map(lambda value: len(str(value))).astype(float).mean() > _WIDE
+        sheet.set_column(column, column, _WIDE if is_long else _NARROW)
+        for row, value in enumerate(values.tolist(), 1):
+            if isinstance(value, bool):
+                sheet.write_boolean(row, column, value, style)
+            elif isinstance(value, int | float) and math.isfinite(value):
+                sheet.write_number(row, column, value, style)
+            elif text := value if isinstance(value, str) else as_text(value):
+                sheet.write_string(row, column, _for_excel(text), style)
+    return sheet
+
+
+def _for_excel(text: str) -> str:
+    """Mark where a text is cut to fit a cell, and keep XlsxWriter from taking "<r>...</r>" for its own markup."""
+    text = text if len(text) <= EXCEL_CELL_CHARS else text[: EXCEL_CELL_CHARS - 1] + "…"
+    return f" {text}" if text.startswith("<r>") else text
+
+
+def read_sheet(path: Path, key: str) -> list[Record]:
+    """Read the table that has the column `key`. Headers are in lower case, and cells are texts or left out."""
+    with typed_by_hand() as options:
+        return [
+            Record({_plain(name): text for name, cell in record.items() if (text := as_text(cell))}, line=record.line)
+            for record in read_table(path, [key], options)
+        ]
+
+
+def _plain(header: str) -> str:
+    return "_".join(unicodedata.normalize("NFKC", header).lower().split())

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+import codecs
 import gzip
+import io
+import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+from charset_normalizer import from_bytes
 
 from spacy_power.errors import PowerError
+from spacy_power.files.limits import BLOCK, HARMLESS_STREAMED_BYTES, require_unpacked_size
 from spacy_power.files.options import FileOptions
 
-_ENCODING_HELP = "Name its encoding with --encoding (encoding= in Python), such as cp1252 or utf-16."
+# In order of preference. Among all code pages a guess goes wrong on English: "Søren" becomes "Sřren".
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_HELP = "Save it as UTF-8 or, if it is the corpus or its metadata, name its --encoding (encoding= in Python)."
+# A curly quotation mark, a dash or a small accented letter in UTF-8, as cp1252 shows it.
+_GARBLED = re.compile("â€|Ã[¡-¿]")
+_SNIFFED_CHARS = 200
+_UTF8_TAIL_BYTES = 1000
 
 
 def suffix(path: Path) -> str:
@@ -20,31 +33,73 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def read_text(path: Path, options: FileOptions | None = None, limit: int = -1) -> str:
+    """Read a text file, or its first `limit` characters."""
+    with open_text(path, options or FileOptions()) as file:
+        return file.read(limit)
+
+
 @contextmanager
 def open_text(path: Path, options: FileOptions) -> Iterator[IO[str]]:
     """Open a file as text with its line ends untouched, so that offsets count the file's own characters."""
-    encoding = options.encoding or "utf-8"
-    opener: Callable[..., IO[str]] = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        file = opener(
-            path, "rt", encoding="utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding, newline=""
-        )
-    except LookupError:
-        raise PowerError(f"{encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16.") from None
-    try:
-        with file:
-            # UTF-16 without its mark is valid UTF-8, in which every other character is a NUL.
-            if "\0" in (start := file.read(200).rstrip("\0")) and start.count("\0") > len(start) / 4:
-                raise PowerError(f"{path} is not {encoding} text. {_ENCODING_HELP}")
+    with _open_bytes(path) as raw:
+        encoding = _encoding(path, _sample(raw), options)
+        raw.seek(0)
+        try:
+            file = io.TextIOWrapper(raw, "utf-8-sig" if encoding == "utf-8" else encoding, newline="")
+            # UTF-16 without its mark is valid in every encoding, with a NUL for every other character.
+            start = file.read(_SNIFFED_CHARS).rstrip("\0")
+            if start.count("\0") > len(start) / 4:
+                raise PowerError(f"{path} is not text, or is UTF-16 without its mark (utf-16-le). {_HELP}")
             file.seek(0)
             yield file
-    except UnicodeError as error:
-        raise PowerError(f"{path} is not {encoding} text ({error}). {_ENCODING_HELP}") from None
+        except UnicodeError as error:
+            raise PowerError(f"{path} is not {encoding} text throughout ({error}). {_HELP}") from None
+
+
+@contextmanager
+def _open_bytes(path: Path) -> Iterator[Any]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            while isinstance(file, gzip.GzipFile) and file.read(BLOCK):
+                require_unpacked_size(path, file.tell(), HARMLESS_STREAMED_BYTES)
+            file.seek(0)
+            yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise PowerError(f"{path} cannot be unpacked: {error}") from None
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise PowerError(f"Cannot open {path}: {error.strerror}.") from None
 
 
-def read_text(path: Path, options: FileOptions | None = None) -> str:
-    """Read a whole text file."""
-    with open_text(path, options or FileOptions()) as file:
-        return file.read()
+def _sample(file: IO[bytes]) -> bytes:
+    """Return the first block that is not plain ASCII, ending between two characters."""
+    block = next((block for block in iter(partial(file.read, BLOCK), b"") if not block.isascii()), b"")
+    while not block[-2:].isascii() and len(block) < BLOCK + _UTF8_TAIL_BYTES and (more := file.read(2)):
+        block += more
+    return block
+
+
+def _encoding(path: Path, sample: bytes, options: FileOptions) -> str:
+    if options.encoding:
+        try:
+            "".encode(options.encoding)
+        except LookupError:
+            raise PowerError(f"{options.encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16.") from None
+        encoding = codecs.lookup(options.encoding).name
+        if _GARBLED.search(sample.decode(encoding, "ignore")):
+            options.notes.add(f"As {encoding}, {{}} has garbled letters. Try it without --encoding.", path.name)
+        return encoding
+    if not sample:
+        return "utf-8"
+    # No text is too messy to count: the only question is which encodings can read it.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    possible = [name for match in matches for name in match.could_be_from_charset]
+    if not possible:
+        raise PowerError(f"{path} is not text in UTF-8, UTF-16 or cp1252. {_HELP}")
+    encoding = codecs.lookup(min(possible, key=_ENCODINGS.index)).name
+    if encoding == "cp1252" and _GARBLED.search(sample.decode(encoding)):
+        raise PowerError(f"{path} is UTF-8 in some places and not in others, or is cut off. {_HELP}")
+    if encoding != "utf-8":
+        doubt = " If its accents come out wrong, save it as UTF-8 or name its --encoding." * (encoding == "cp1252")
+        options.notes.add(f"The encoding of {{}} was taken to be {encoding}.{doubt}", path.name)
+    return encoding

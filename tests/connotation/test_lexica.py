@@ -58,9 +58,8 @@ def test_a_column_of_notes_is_left_out_aloud(read):
         ("verb,effect\nhit,1\narrest,inf\n", "line 3 has 'inf'"),
         ("verb,power\narrest,agent\narrests,theme\n", "line 3 gives 'arrest' a second"),
         ("verb,power\n,agent\n", "line 2 has no verb"),
-        ("verb,power\narrest,0,5\n", "line 2 has more cells"),
+        ("verb,power\narrest,0,5\n", "2 fields and row 2 has 3"),
         ("verb,power,power(a)\narrest,1,1\n", "both score the agent"),
-        ("verb,power\nsauté,1\n".encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_malformed_lexicon_names_its_fault(read, content, message):

@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -41,9 +43,62 @@ def test_another_programs_manifest_hides_nothing(read, folder, write):
     assert "1999/a" in read(folder).texts
 
 
-def test_a_folder_without_texts_points_to_its_tables(read, write):
-    with pytest.raises(PowerError, match=r"no text files.*'a\.csv'"):
-        read(write("tables/a.csv", "text\nShe left.").parent)
+def test_a_folder_with_nothing_to_read_says_what_it_has(read, write):
+    with pytest.raises(PowerError, match=r"no text files.*'a\.doc'"):
+        read(write("old/a.doc", "She left.").parent)
+
+
+def test_more_formats_can_be_asked_for(read, folder, write):
+    write("texts/b.html", "<p>We won.")
+    write("texts/c.rtf", r"{\rtf1 We lost.}")
+    assert "--formats rtf,html" in read(folder).notes[0]
+    assert list(read(folder, formats="html").texts) == ["007", "1999/a", "b.TXT", "b.html"]
+    assert read(folder, formats="all").texts == read(folder, formats=[".RTF", "html"]).texts
+    with pytest.raises(PowerError, match="no format 'word'"):
+        read(folder, formats="word")
+
+
+def test_a_folder_without_text_files_reads_its_documents_before_its_tables(read, write):
+    write("pages/about.csv", "file,party\na.html,d\n")
+    folder = write("pages/a.html", "<p>We won.").parent
+    assert read(folder).texts == {"a": "We won."}
+    assert read(folder, metadata=folder / "about.csv").documents[0].metadata == {"party": "d"}
+
+
+def test_a_folder_of_tables_or_of_json_articles(read, write):
+    for name in "ab":
+        tables = write(f"tables/{name}.csv", "text\nShe left.\n").parent
+        articles = write(f"articles/{name}.json", '{\n"title": "Gone",\n"body": "She left."\n}').parent
+    assert list(read(tables).texts) == ["a.csv:0", "b.csv:0"]
+    assert read(articles).texts == {"a": "She left.", "b": "She left."}
+    assert read(articles).notes == ["The text of 'a.json', 'b.json' was taken from the column 'body'."]
+
+
+def test_partitions_of_a_parquet_folder_are_columns(read, tmp_path):
+    frame = pd.DataFrame({"text": ["She left.", "He stayed."], "paper": ["A/B", "The Voice"]})
+    frame.to_parquet(tmp_path / "news", partition_cols=["paper"])
+    assert [document.metadata["paper"] for document in read(tmp_path / "news").documents] == ["A/B", "The Voice"]
+
+
+@pytest.mark.parametrize("inside", [".", "texts"])
+def test_a_zip_file_is_read_as_its_folder(read, folder, write, tmp_path, inside):
+    write("texts/__MACOSX/b.txt", b"\0\5")
+    root = folder if inside == "." else folder.parent
+    packed = shutil.make_archive(tmp_path / "packed", "zip", root, inside)
+    assert read(packed).documents == read(folder).documents
+
+
+@pytest.mark.parametrize(
+    ("table", "settings"),
+    [
+        ("party,Source\nd,007.txt\nr,1999/a.md\nd,b\n", {}),
+        ("name,party,file\nAnn,d,007\nBo,r,a\nCy,d,b\n", {}),
+        ("file,party,new\nb,d,007\n007,r,a\na,d,b\n", {"id_column": "New"}),
+    ],
+)
+def test_the_column_that_names_the_files_is_found_or_chosen(read, folder, write, table, settings):
+    corpus = read(folder, metadata=write("about.csv", table), **settings)
+    assert [document.metadata["party"] for document in corpus.documents] == ["d", "r", "d"]
 
 
 @pytest.mark.parametrize("table", ["file,party\n007.txt,d\n1999\\a.md,r\nb,d\n", "party;Name\nd;007\nr;a\nd;b.TXT\n"])
@@ -62,7 +117,10 @@ def test_metadata_that_matches_in_part_is_reported(read, folder):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("file,party\nx,d\n", "names 'x', but the documents are '007'"),
+        (
+            "file,party\nx,d\n",
+            "No column of the metadata table names any document: 'file' names 'x', but the documents are '007'",
+        ),
         ("file,party\nb,d\nb.txt,r\n", "two rows whose 'file' is 'b'"),
         ("file,party\n", "no rows"),
     ],

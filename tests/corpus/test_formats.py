@@ -8,6 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import spacy
+import xlwt
 from spacy.tokens import DocBin
 
 from spacy_power import PowerError
@@ -36,8 +37,32 @@ WRITERS = {
     "titled.xlsx": lambda path: FRAME.to_excel(path, index=False, startrow=3, startcol=1),
     "a.jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True, date_format="iso"),
     "a.json": lambda path: FRAME.to_json(path, orient="records", indent=2, date_format="iso"),
+    "columns.json": lambda path: FRAME.to_json(path, date_format="iso"),
+    "index.json": lambda path: FRAME.to_json(path, orient="index", date_format="iso", indent=1),
+    "split.json": lambda path: FRAME.to_json(path, orient="split", date_format="iso"),
+    "lists.json": lambda path: path.write_text(json.dumps(FRAME.astype(str).fillna("").to_dict("list"))),
+    "a.ods": lambda path: FRAME.to_excel(path, index=False, engine="odf"),
+    "a.xls": lambda path: write_xls(path),
+    "a.csv.zip": lambda path: FRAME.to_csv(path, index=False),
+    "folder": lambda path: write_parquet_folder(path),
     "a.parquet": lambda path: FRAME.set_axis([5, 3]).to_parquet(path, index=True),
 }
+
+
+def write_xls(path):
+    workbook = xlwt.Workbook()
+    sheet = workbook.add_sheet("Articles")
+    for row, cells in enumerate([list(FRAME), *FRAME.astype(object).where(FRAME.notna(), None).to_numpy().tolist()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, xlwt.easyxf(num_format_str="YYYY-MM-DD" if column == 1 else "General"))
+    workbook.save(path)
+
+
+def write_parquet_folder(path):
+    path.mkdir()
+    (path / "_SUCCESS").touch()
+    FRAME[:1].to_parquet(path / "part.2.parquet")
+    FRAME[1:].to_parquet(path / "part.10.parquet")
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -115,7 +140,19 @@ def test_excel_takes_the_sheet_with_texts_and_restores_carriage_returns(read, tm
         ("a.xlsx.gz", "id,text\n", "not an Excel workbook"),
         ("a.parquet", "id,text\n1,She left.\n", "not a Parquet file"),
         ("a.spacy", "id,text\n", "not a DocBin"),
-        ("a.docx", "PK", r"Save it as one of: \.txt"),
+        ("a.docx", "PK", r"not a \.docx file"),
+        ("a.pdf", "%PDF", r"not a \.pdf file"),
+        ("a.rtf", "She left.", r"not a \.rtf file"),
+        ("a.epub", "PK", r"not a \.epub file"),
+        ("a.zip", "PK", "cannot be unpacked"),
+        ("a.xls", "<html></html>", "not an Excel workbook"),
+        ("a.ods", "PK", "not an Excel workbook"),
+        ("a.pages", "PK", r"Save it as one of: \.txt"),
+        ("a.txt", "She didn’t. ".encode() + "José".encode("cp1252"), "UTF-8 in some places"),
+        ("a.txt", b"\x81\x8d", "not text in UTF-8, UTF-16 or cp1252"),
+        ("a.csv", "1,Police arrest migrants\n2,Judge frees them\n3,Mayor sighs\n", "no header"),
+        ("a.csv", "id,text\n1,\n2,\n", "no text to analyse: nothing is written in '1', '2'"),
+        ("a.txt", " \n", "no text to analyse"),
     ],
 )
 def test_bad_files_are_refused_with_the_cause(read, write, name, content, message):
@@ -123,15 +160,32 @@ def test_bad_files_are_refused_with_the_cause(read, write, name, content, messag
         read(write(name, content))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl"])
-def test_another_encoding_is_refused_until_it_is_named(read, write, name, encoding):
-    text = "Ann met Bob." if encoding == "utf-16-le" else "José left."
-    content = {"a.txt": text, "a.csv": f"text\n{text}\n", "a.jsonl": json.dumps({"text": text}, ensure_ascii=False)}
-    path = write(name, content[name].encode(encoding))
-    with pytest.raises(PowerError, match="--encoding"):
-        read(path)
-    assert list(read(path, encoding=encoding).texts.values()) == [text]
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl", "a.html"])
+def test_an_encoding_is_found_and_noted(read, write, name, encoding):
+    text = "Søren didn’t thank José."
+    content = {"a.csv": f"text\n{text}\n", "a.jsonl": json.dumps({"text": text}, ensure_ascii=False)}
+    corpus = read(write(name, content.get(name, text).encode(encoding)))
+    assert list(corpus.texts.values()) == [text]
+    assert f"{name!r} was taken to be {encoding}" in corpus.notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("padding", [2**20 - 4, 2**21])
+def test_the_first_accent_may_come_late_or_between_two_blocks(read, write, encoding, padding):
+    assert read(write("a.txt", f"{'x' * padding}José.".encode(encoding))).texts["a"].endswith("xJosé.")
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16-le"])
+def test_an_encoding_can_be_named(read, write, encoding):
+    corpus = read(write("a.txt", "Łukasz left.".encode(encoding)), encoding=encoding)
+    assert (corpus.texts, corpus.notes) == ({"a": "Łukasz left."}, [])
+
+
+def test_a_doubtful_encoding_is_never_silent(read, write):
+    with pytest.raises(PowerError, match="UTF-16 without its mark"):
+        read(write("a.txt", "Ann met Bob.".encode("utf-16-le")))
+    assert "garbled" in read(write("a.txt", "She didn’t."), encoding="cp1252").notes[0]
 
 
 def test_an_unknown_encoding(read, write):
