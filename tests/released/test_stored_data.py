@@ -1,0 +1,93 @@
+"""What the first release saved opens whole. `held.json` is what that release itself read from these files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from spacy.tokens import DocBin
+
+import spacy_power
+from spacy_power import PowerError
+from spacy_power.riveter import Riveter
+
+FIXTURES = Path(__file__).with_name("fixtures")
+HELD = json.loads((FIXTURES / "held.json").read_text("utf-8"))
+TABLES = {
+    "events": lambda study: study.events,
+    "mentions": lambda study: study.mentions,
+    "documents": lambda study: study.documents,
+    "scores": lambda study: study.scores(by="outlet"),
+    "entities": lambda study: study.scores("entities", samples=0),
+    "compare": lambda study: study.compare("police", "migrants"),
+    "pairs": lambda study: study.pairs(),
+    "verbs": lambda study: study.verbs(),
+}
+
+
+def assert_holds(table, held):
+    """The released columns come first, in their order, with their values. A note may have gained warnings."""
+    assert list(table.columns[: len(held["columns"])]) == held["columns"]
+    now = json.loads(table.to_json(orient="split", index=False, date_format="iso", double_precision=9))["data"]
+    for position, column in enumerate(held["columns"]):
+        found, expected = ([row[position] for row in rows] for rows in (now, held["data"]))
+        if column == "note":
+            assert all((old or "") in (new or "") for old, new in zip(expected, found, strict=True))
+        else:
+            assert (column, found) == (column, expected)
+
+
+def within(held, now):
+    """Return the part of some plain data that has the keys of another."""
+    if isinstance(held, dict):
+        return {key: within(value, now[key]) for key, value in held.items()}
+    return [within(*pair) for pair in zip(held, now, strict=True)] if isinstance(held, list) else now
+
+
+@pytest.fixture(scope="module")
+def study():
+    return spacy_power.load(FIXTURES / "study")
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_study_with_groups_a_filter_and_a_rescoring(study, name):
+    assert_holds(TABLES[name](study), HELD["study"][name])
+
+
+def test_a_study_can_be_copied_and_exported(tmp_path):
+    spacy_power.load(shutil.copytree(FIXTURES / "study", tmp_path / "old")).save(tmp_path / "copy")
+    copy = spacy_power.load(tmp_path / "copy")
+    assert_holds(copy.events, HELD["study"]["events"])
+    assert {"events.csv", "report.html"} <= {path.name for path in copy.export(tmp_path / "copy")}
+
+
+def test_a_study_says_how_to_get_the_scores_that_it_lacks(study):
+    with pytest.raises(PowerError, match=r"(?i)analy[sz]e"):
+        study.compare("police", "migrants", dimension="power_in_context")
+
+
+def test_docs(parser):
+    docs = list(DocBin().from_disk(FIXTURES / "docs.spacy").get_docs(parser.vocab))
+    found = []
+    for doc in docs:
+        entities = list(doc._.entity_power.to_dict().values())
+        for event in (event for entity in entities for event in entity["events"]):
+            event["frame"] = event["frame"]["verb"]
+        found.append({"frames": [frame.to_dict() for frame in doc._.power_frames], "entities": entities})
+    assert within(HELD["docs"], found) == HELD["docs"]
+    assert all(doc._.entity_power.analysed for doc in docs)
+
+
+def test_a_marked_sheet(study):
+    assert_holds(study.validate(FIXTURES / "sheet.csv"), HELD["sheet"])
+
+
+def test_a_riveter():
+    riveter = Riveter(FIXTURES / "riveter.json")
+    assert {
+        "totals": riveter.get_score_totals(),
+        "counts": riveter.get_persona_counts(),
+        "doc": riveter.get_scores_for_doc("b"),
+        "cluster": riveter.get_persona_cluster("helen marsh"),
+        "verbs": riveter.get_persona_polarity_verb_count_dict(),
+    } == HELD["riveter"]
