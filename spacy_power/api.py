@@ -5,16 +5,19 @@ spaCy and pandas are imported only once the input has been checked, so that bad 
 
 from __future__ import annotations
 
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from spacy_power.corpus.document import DateOrder, ReadOptions
+from spacy_power.entities.cast import CastSource
 from spacy_power.files.cells import some
 from spacy_power.files.limits import MAX_CHARS
 from spacy_power.run.opening import open_job
 from spacy_power.run.options import Progress, RunOptions
+from spacy_power.run.study_options import StudyOptions, cast_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +44,14 @@ def analyze(
     max_chars: int = MAX_CHARS,
     overwrite: bool = False,
     progress: Progress | None = None,
+    cast: CastSource | None = None,
+    subject_column: str | None = None,
+    speaker_column: str | None = None,
+    people_words: Iterable[str] = (),
+    sections: str | re.Pattern[str] | None = "auto",
+    split_sections: bool = False,
+    in_context: str | Path | None = None,
+    triggers: Literal["verbs", "all"] | None = None,
 ) -> Study:
     """Find the people in a corpus, and the power and agency that it gives them.
 
@@ -63,6 +74,14 @@ def analyze(
         max_chars: The length of the longest document to accept.
         overwrite: Whether to replace a study that is in `output`.
         progress: Called with the characters analysed so far and their total.
+        cast: The people whom you know to be in the texts, with their aliases: a mapping, or a YAML, CSV or Excel file.
+        subject_column: A column that names the person whom each document is about.
+        speaker_column: A column that names each document's "I".
+        people_words: More nouns that count as people.
+        sections: "auto" finds chapter headings, a regex matches them, and None seeks none.
+        split_sections: Whether each section is a document with people of its own.
+        in_context: The model of the scores in context: "fast" (the default), "transformer", a folder or "none".
+        triggers: "verbs" (the default), or "all" to add the events that nouns and states name.
 
     Returns:
         The study. One warning lists any input that was left out or in doubt, and any document that failed.
@@ -83,15 +102,26 @@ def analyze(
         max_chars=max_chars,
     )
     running = RunOptions(None if output is None else Path(output).expanduser(), workers, scheduler, overwrite)
+    options = StudyOptions.read(
+        cast=cast,
+        subject_column=subject_column,
+        speaker_column=speaker_column,
+        people_words=people_words,
+        sections=sections,
+        split_sections=split_sections,
+        in_context=in_context,
+        triggers=triggers,
+    )
     if groups is not None:
         read_groups(groups)
-    with open_job(source, reading, running, nlp) as job:
+    with open_job(source, reading, running, nlp, options) as job:
         from spacy_power.study import Study
 
-        study = Study(job.run(progress), groups=groups)
+        stored = job.run(progress)
+        study = Study(stored, groups=groups)
         if running.output:
             study.save(running.output)
-    notes = list(job.manifest["notes"])
+    notes = [*job.manifest["notes"], *cast_notes(stored)]
     if job.failed:
         failed = some([failure["doc_id"] for failure in job.failed])
         notes.append(f"Left out for failing: {failed}. The first reason was {job.failed[0]['reason']}")

@@ -7,6 +7,7 @@ import spacy_power
 
 LAYERS = [
     "files",
+    "conditions",
     "frames",
     "connotation",
     "entities",

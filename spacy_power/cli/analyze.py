@@ -2,20 +2,17 @@
 
 import gc
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from spacy_power.cli import console
-from spacy_power.cli.options import By, Coref, Dates, Groups, Lexicon, Where, option
+from spacy_power.cli.options import By, Coref, Dates, Groups, Lexicon, Triggers, Where, option
 from spacy_power.cli.outputs import export
 from spacy_power.cli.studies import narrow
 from spacy_power.corpus.document import ReadOptions
 from spacy_power.files.limits import MAX_CHARS
-
-if TYPE_CHECKING:
-    pass
 
 SOME_FAILED = 3
 _FAILURES_SHOWN = 20
@@ -38,6 +35,20 @@ def analyze(
     formats: Annotated[list[str] | None, option("Input", "More to read in a folder: docx,pdf or all.", "LIST")] = None,
     dates: Annotated[Dates | None, option("Input", "How to read 01/02/2024.")] = None,
     max_chars: Annotated[int, option("Input", "Refuse longer documents.", "N")] = MAX_CHARS,
+    cast: Annotated[Path | None, option("People", "The people in the texts and their aliases.", "FILE")] = None,
+    subject_column: Annotated[str | None, option("People", "Names whom each document is about.", "C")] = None,
+    speaker_column: Annotated[str | None, option("People", 'Names each document\'s "I".', "C")] = None,
+    people_words: Annotated[
+        list[str] | None, option("People", 'More nouns that count as people, as in "wolf,robot".', "WORDS")
+    ] = None,
+    sections: Annotated[str, option("People", 'Chapter headings: "auto", "none" or a regex.', "PATTERN")] = "auto",
+    split_sections: Annotated[
+        bool, option("People", "Make each section a document with people of its own.", None, "--split-sections")
+    ] = False,
+    triggers: Annotated[Triggers | None, option("Pipeline", "all adds the events of nouns and states.")] = None,
+    in_context: Annotated[
+        str | None, option("Pipeline", "Scores in context: fast (the default), transformer, none or a folder.", "MODEL")
+    ] = None,
     model: Annotated[str, option("Pipeline", "A spaCy pipeline's name or folder.", "NAME")] = "en_core_web_sm",
     lexicon: Lexicon = None,
     coref: Annotated[Coref | None, option("Pipeline", "How to resolve pronouns; fast by default.")] = None,
@@ -50,6 +61,7 @@ def analyze(
     """Analyse texts, and write events.csv, entities.csv and report.html."""
     from spacy_power.run.opening import open_job
     from spacy_power.run.options import RunOptions, read_settings
+    from spacy_power.run.study_options import StudyOptions, cast_notes
 
     output = output.expanduser()
     reading = ReadOptions(
@@ -63,9 +75,19 @@ def analyze(
         max_chars=max_chars,
     )
     running = RunOptions(output, workers, scheduler, overwrite, gpu)
+    options = StudyOptions.read(
+        cast=cast,
+        subject_column=subject_column,
+        speaker_column=speaker_column,
+        people_words=people_words or (),
+        sections=None if sections.lower() in ("none", "") else sections,
+        split_sections=split_sections,
+        in_context=in_context,
+        triggers=triggers and triggers.value,
+    )
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
     console.tell("Reading the input and loading the pipeline")
-    with open_job(inputs, reading, running, model, settings) as job:
+    with open_job(inputs, reading, running, model, options, settings) as job:
         from spacy_power.study import Study
 
         for note in job.manifest["notes"]:
@@ -76,6 +98,8 @@ def analyze(
         console.tell(f"Analysing {job.n_documents:,} document{'s' * (job.n_documents != 1)}")
         with console.progress_bar() as progress:
             stored = job.run(progress)
+        for note in cast_notes(stored):
+            console.note(note)
         study = narrow(Study(stored.save(output, by=by or [])), groups, where)
         study.save(output)
         export(study, output, by)

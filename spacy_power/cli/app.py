@@ -2,18 +2,17 @@
 
 import errno
 import gc
+import io
 import sys
-from typing import TYPE_CHECKING, Annotated
+import warnings
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from spacy_power import __version__
-from spacy_power.cli import analyze, console, outputs, questions, verbs
+from spacy_power.cli import analyze, cast, console, outputs, questions, verbs
 from spacy_power.errors import PowerError
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -33,6 +32,7 @@ def _start(
 
 for _command in (
     analyze.analyze,
+    cast.cast,
     outputs.report,
     questions.compare,
     questions.sensitivity,
@@ -44,9 +44,17 @@ for _command in (
     app.command(no_args_is_help=True)(_command)
 
 
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    console.note(str(message))
+
+
 def main() -> None:
     """Run the command line, turning bad input and a full disk into one message."""
     gc.set_threshold(50_000)  # Loading and parsing make many objects and few cycles.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Redirected, it may have an encoding that lacks "Ł".
+            stream.reconfigure(errors="backslashreplace")
+    warnings.showwarning = _show_warning
     try:
         app(prog_name="spacy-power")
     except PowerError as error:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     pass
 
 Coref = StrEnum("Coref", ["fast", "transformer", "none"])
+Triggers = StrEnum("Triggers", ["verbs", "all"])
 Dates = StrEnum("Dates", ["day-first", "month-first"])
 Average = StrEnum("Average", ["pooled", "documents"])
 Unit = StrEnum("Unit", ["auto", "document", "passage"])

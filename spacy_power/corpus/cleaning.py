@@ -8,7 +8,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +35,9 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 _LONE_BREAK = re.compile(r"(?<=[^\n])\n(?=[^\n])")
 # Lines are wrapped at hyphens and dashes too, where the unwrapped text has no space. "Pre- and post-war" keeps its.
 _SPLIT_AT_DASH = re.compile(r"(?<=\w-) (?!(?:and|or|to) )(?=\w)|(?<=\S--) (?=\w)|(?<=\S—) (?=\w)| (?=(?:--|—)\w)")
+# The tokenizer leaves `Lizzy?"--said` in one piece, so dashes get spaces, except before a closing quotation mark.
+_GLUED_DASH = re.compile(r"(?<=[^\s—-])(?:-{2,}+|—++)")
+_DASH_BEFORE_WORD = re.compile(r"""(?<![—-])(?:-{2,}+|—++)(?=\S)(?!["”’'](?!\w))""")
 _WIDEST_WRAP = 160
 
 
@@ -55,6 +58,10 @@ class Cleaned:
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Return the original's offsets for a stretch of the cleaned text that is not empty."""
         return int(self.starts[start]), int(self.ends[end - 1])
+
+    def find(self, offset: int) -> int:
+        """Return where the original's text from this offset on begins in the cleaned text."""
+        return int(np.searchsorted(self.starts, offset))
 
     def cut(self, start: int, end: int) -> Cleaned:
         """Keep only a stretch."""
@@ -88,12 +95,22 @@ def body(text: str) -> tuple[int, int]:
     return start, footer.start() if (footer := _GUTENBERG_END.search(text, start)) else len(text)
 
 
-def clean(text: str) -> Cleaned:
-    """Drop boilerplate, markup and invisible characters, join wrapped lines, and make spaces plain."""
+def body_lines(text: str) -> Cleaned:
+    """Return a text without Project Gutenberg's boilerplate, with plain line ends."""
+    return Cleaned.unchanged(text).cut(*body(text)).sub(_LINE_END, "\n")
+
+
+def clean(text: str, skipped: Iterable[tuple[int, int]] = ()) -> Cleaned:
+    """Drop boilerplate, markup and invisible characters, join wrapped lines, and make spaces plain.
+
+    Args:
+        text: The user's own text.
+        skipped: Offsets of stretches to leave out.
+    """
+    for start, end in skipped:
+        text = text[:start] + "\n" * (end - start) + text[end:]
     cleaned = (
-        Cleaned.unchanged(text)
-        .cut(*body(text))
-        .sub(_LINE_END, "\n")
+        body_lines(text)
         .sub(_ILLUSTRATION, "")
         .sub(_INLINE_TAG, "")
         .sub(_BLOCK_TAG, PARAGRAPH)
@@ -107,7 +124,12 @@ def clean(text: str) -> Cleaned:
         .sub(_BLANK_LINES, PARAGRAPH)
     )
     cleaned = cleaned.cut(len(cleaned.text) - len(cleaned.text.lstrip()), len(cleaned.text.rstrip()))
-    return cleaned.sub(_LONE_BREAK, _LineBreaks(cleaned.text)).sub(_SPLIT_AT_DASH, "")
+    return (
+        cleaned.sub(_LONE_BREAK, _LineBreaks(cleaned.text))
+        .sub(_SPLIT_AT_DASH, "")
+        .sub(_GLUED_DASH, lambda dash: f" {dash[0]}")
+        .sub(_DASH_BEFORE_WORD, lambda dash: f"{dash[0]} ")
+    )
 
 
 class _LineBreaks:

@@ -23,12 +23,14 @@ class Document(NamedTuple):
         text: The user's own text, which every offset points into.
         metadata: The other columns.
         parse: A DocBin of one Doc, if the user gave the text already parsed.
+        section: If it is one section of a longer text, its number, its title and the length of its heading.
     """
 
     doc_id: str
     text: str
     metadata: dict[str, Any]
     parse: bytes | None = None
+    section: tuple[int, str, int] | None = None
 
 
 @dataclass(kw_only=True)

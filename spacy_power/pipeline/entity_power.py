@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from os import PathLike
 from typing import Any, Self, get_args
 
 import srsly
 from spacy.tokens import Doc
 
+from spacy_power.connotation.in_context.scorer import InContextScorer
 from spacy_power.connotation.scorer import Scorer
+from spacy_power.entities.cast import CastEntry, CastSource, read_cast
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links, link, prepare
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.usage import descriptor, usage
 from spacy_power.entities.names.display import Namer
 from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.errors import PowerError
 from spacy_power.frames.tree import Tree, read_tree
+from spacy_power.pipeline.casting import DocumentDetails, cast_members
 from spacy_power.pipeline.connotation import PowerConnotation
 from spacy_power.pipeline.doc import extensions, records
 from spacy_power.pipeline.doc.credits import find_credits
@@ -35,6 +40,7 @@ class EntityPower(StoredInOneFile):
         kinds: The kinds of entity to keep.
         people_words: More nouns that count as people.
         encoder: A local folder to read the transformer from, instead of the hub.
+        cast: The people whom the user names; see `read_cast`.
 
     Attributes:
         connotation: Scores the frames where no `power_connotation` has.
@@ -50,6 +56,7 @@ class EntityPower(StoredInOneFile):
         kinds: Collection[str],
         people_words: Iterable[str],
         encoder: str | None,
+        cast: CastSource | None = None,
     ) -> None:
         if not kinds or not set(kinds) <= set(get_args(Kind)):
             raise PowerError(f"kinds is {list(kinds)}. Choose one or more of {', '.join(get_args(Kind))}.")
@@ -58,7 +65,15 @@ class EntityPower(StoredInOneFile):
         self.kinds = frozenset(kinds)
         self.people_words = frozenset(word.lower() for word in people_words)
         self.encoder = encoder
-        self.connotation = PowerConnotation(Scorer())
+        self.connotation = PowerConnotation(Scorer(), InContextScorer())
+        self._cast_source = cast
+        if not isinstance(cast, str | PathLike):
+            self.cast = read_cast(cast)
+
+    @cached_property
+    def cast(self) -> tuple[CastEntry, ...]:
+        """A file is read on first use, since a saved pipeline holds its cast and the file may be gone."""
+        return read_cast(self._cast_source)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -70,12 +85,12 @@ class EntityPower(StoredInOneFile):
         self.annotate(doc, read_tree(doc))
         return doc
 
-    def annotate(self, doc: Doc, tree: Tree) -> None:
+    def annotate(self, doc: Doc, tree: Tree, details: DocumentDetails | None = None) -> None:
         """Store the entities of a Doc whose parse has been read, and credit them with its frames."""
         if not records.has(doc, records.FRAMES_FOUND, records.FRAME):
             self.connotation.annotate(doc, tree)
         clauses = read_verb_clauses(doc, tree)
-        document, tags = prepare(tree, clauses, self.people_words)
+        document, tags = prepare(tree, clauses, self.people_words, cast_members(self.cast, doc, details))
         given = match_mentions(document, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
         probabilities = self.resolver.predict(document, tags)
         self._store(doc, document, link(document, tags, probabilities, given, pronouns=self.coref != "none"))
@@ -91,13 +106,15 @@ class EntityPower(StoredInOneFile):
         namer = Namer(document, links)
         records.clear(doc, records.MENTION, records.CREDIT, records.SPEAKER, records.ENTITIES_FOUND)
         for cluster, mentions in kept.items():
-            label = {"in_cast": False, **namer.label(cluster)._asdict()}
+            label = namer.label(cluster)._asdict()
             parts = next((mention.members for mention in cluster.mentions if mention.members), ())
             members = dict.fromkeys(links.clusters[part] for part in parts)
             for mention in mentions:
                 start = mention.first.start
                 place = {
                     "form": mention.form,
+                    "usage": usage(document, mention),
+                    "descriptor": descriptor(document, mention),
                     "head": mention.head.start - start,
                     "anchor": anchors[cluster] - start,
                     "members": [
@@ -108,10 +125,12 @@ class EntityPower(StoredInOneFile):
         speakers = {
             n: anchors.get(links.clusters[turn.speaker]) for turn in links.turns if turn.speaker for n in turn.quotes
         }
-        for verb in document.clause_of:
-            if (anchor := speakers.get(verb.quote)) is not None:
-                records.write(doc, records.SPEAKER, verb.start, verb.end, {"anchor": anchor - verb.start})
-        for credit in find_credits(records.read(doc, records.FRAME), records.read(doc, records.MENTION)):
+        frames = [frame for frame in records.read(doc, records.FRAME) if not frame.record["light"]]
+        quote_at = {word.start: word.quote for word in document.tree.words if word.quote in speakers}
+        for start, end, _ in frames:
+            if (anchor := speakers.get(quote_at.get(start, -1))) is not None:
+                records.write(doc, records.SPEAKER, start, end, {"anchor": anchor - start})
+        for credit in find_credits(frames, records.read(doc, records.MENTION)):
             records.write(doc, records.CREDIT, *credit)
         records.write(doc, records.ENTITIES_FOUND, 0, 0, {})
         extensions.forget(doc)
@@ -124,13 +143,21 @@ class EntityPower(StoredInOneFile):
             "kinds": sorted(self.kinds),
             "people_words": sorted(self.people_words),
             "resolver": self.resolver.describe(),
+            "cast": [entry.to_dict() for entry in self.cast],
         }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps({"connotation": self.connotation.to_bytes(), "resolver": self.resolver.to_bytes()})
+        return srsly.msgpack_dumps(
+            {
+                "connotation": self.connotation.to_bytes(),
+                "resolver": self.resolver.to_bytes(),
+                "cast": [entry.to_dict() for entry in self.cast],
+            }
+        )
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored = srsly.msgpack_loads(data)
         self.connotation.from_bytes(stored["connotation"])
         self.resolver = Resolver.from_bytes(stored["resolver"], self.encoder)
+        self.cast = read_cast(stored.get("cast"))
         return self

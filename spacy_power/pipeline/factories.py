@@ -32,6 +32,8 @@ _PARSE = ["token.dep", "token.head", "token.lemma", "token.pos", "token.tag"]
         "require_theme": True,
         "negated": "skip",
         "encoder": None,
+        "in_context": "fast",
+        "triggers": "verbs",
         "finder": {"@misc": "spacy_power.FrameFinder.v1"},
     },
 )
@@ -45,15 +47,24 @@ def make_power_connotation(
     require_theme: bool,
     negated: Literal["skip", "score"],
     encoder: str | None,
+    in_context: str,
+    triggers: Literal["verbs", "all"],
     finder: Callable[..., Any],
 ) -> "PowerConnotation":
     """Build the component that finds frames and scores them."""
     from spacy_power.connotation.scorer import Scorer
-    from spacy_power.pipeline.connotation import PowerConnotation
+    from spacy_power.pipeline.connotation import PowerConnotation, in_context_scorer
 
     require_english(nlp)
     scorer = Scorer(head=head, mode=mode, lexicon=lexicon, predict=predict, encoder=encoder)
-    return PowerConnotation(scorer, finder=finder, require_theme=require_theme, negated=negated)
+    return PowerConnotation(
+        scorer,
+        in_context_scorer(in_context, encoder),
+        finder=finder,
+        triggers=triggers,
+        require_theme=require_theme,
+        negated=negated,
+    )
 
 
 @Language.factory(
@@ -66,6 +77,7 @@ def make_power_connotation(
         "kinds": ["person", "group", "organization"],
         "people_words": [],
         "encoder": None,
+        "cast": None,
     },
 )
 def make_entity_power(
@@ -76,13 +88,14 @@ def make_entity_power(
     kinds: list[str],
     people_words: list[str],
     encoder: str | None,
+    cast: Any,
 ) -> "EntityPower":
     """Build the component that finds entities and credits them with frames."""
     from spacy_power.pipeline.entity_power import EntityPower
 
     require_english(nlp)
     return EntityPower(
-        coref=coref, clusters_prefix=clusters_prefix, kinds=kinds, people_words=people_words, encoder=encoder
+        coref=coref, clusters_prefix=clusters_prefix, kinds=kinds, people_words=people_words, encoder=encoder, cast=cast
     )
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from spacy_power.corpus.document import ReadOptions
 from spacy_power.corpus.spool import Corpus
 from spacy_power.run.options import RunOptions
+from spacy_power.run.study_options import StudyOptions
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,16 +24,18 @@ def open_job(
     reading: ReadOptions,
     running: RunOptions,
     nlp: Language | str | Path | None,
+    options: StudyOptions,
     settings: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Iterator[Job]:
     """Check the input, the pipeline and the output folder, and hold the folder while the job is in use."""
-    with Corpus(source, reading, scratch=_nearest_folder(running.output)) as corpus:
+    with Corpus(source, reading, scratch=_nearest_folder(running.output)) as whole:
+        corpus = options.documents_of(whole)
         from spacy_power.run.job import Job
         from spacy_power.run.pipeline import build_pipeline
         from spacy_power.store.stored import claim
 
         with claim(running.output) if running.output else nullcontext():
-            yield Job(corpus, build_pipeline(nlp, settings, gpu=running.gpu), running)
+            yield Job(corpus, build_pipeline(nlp, settings, options, gpu=running.gpu), running)
 
 
 def _nearest_folder(output: Path | None) -> Path | None:

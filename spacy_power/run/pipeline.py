@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,13 @@ from thinc.api import ConfigValidationError
 
 from spacy_power import __version__
 from spacy_power.errors import PowerError
+from spacy_power.pipeline.connotation import in_context_scorer
 from spacy_power.pipeline.loading import load_parser
+from spacy_power.run.study_options import DocumentOptions, StudyOptions
 
 DEFAULT_MODEL = "en_core_web_sm"
 COMPONENTS = ("power_connotation", "entity_power")
+_OPTIONS_KEY = "spacy_power_documents"
 
 Settings = Mapping[str, Mapping[str, Any]]
 
@@ -29,13 +33,18 @@ def factory(nlp: Language, name: str) -> str:
 
 
 def build_pipeline(
-    nlp: Language | str | Path | None, settings: Settings | None = None, *, gpu: bool = False
+    nlp: Language | str | Path | None,
+    settings: Settings | None = None,
+    options: StudyOptions | None = None,
+    *,
+    gpu: bool = False,
 ) -> Language:
     """Load or copy a pipeline, and add whichever of our components it lacks.
 
     Args:
         nlp: A pipeline, which is left as it is, or a name or path.
         settings: Each component's settings, by its factory's name.
+        options: Those of `analyze`, which win over the components' own.
         gpu: Whether to load onto the GPU. That is a setting of the whole process, so only the command line uses it.
     """
     settings = settings or {}
@@ -60,9 +69,31 @@ def build_pipeline(
                 own.add_pipe(component, config=config, before=present.get("entity_power"))
             except ConfigValidationError as error:
                 raise PowerError(f"The settings of {component} are wrong: {str(error).strip()}") from None
+    _apply(options or StudyOptions(), own)
     # A pipeline that cannot work should say so now and once, not for each document.
+    entity_power: Any = own.get_pipe(_ours(own)["entity_power"])
+    cast, entity_power.cast = entity_power.cast, ()  # Its filters need a document of the corpus.
     own("The officer thanked Maria, and she smiled.")
+    entity_power.cast = cast
     return own
+
+
+def document_options(nlp: Language) -> DocumentOptions:
+    """Return the options that `build_pipeline` was given. They travel to the workers with the pipeline."""
+    return DocumentOptions(**nlp.meta[_OPTIONS_KEY])
+
+
+def _apply(options: StudyOptions, nlp: Language) -> None:
+    nlp.meta[_OPTIONS_KEY] = asdict(options.documents)
+    ours: dict[str, Any] = {component: nlp.get_pipe(name) for component, name in _ours(nlp).items()}
+    connotation, entity_power = ours["power_connotation"], ours["entity_power"]
+    if options.in_context:
+        connotation.in_context = in_context_scorer(options.in_context, connotation.scorer.encoder)
+    connotation.triggers = options.triggers or connotation.triggers
+    entity_power.people_words |= {word.lower() for word in options.people_words}
+    if options.cast and entity_power.cast:
+        raise PowerError("The pipeline's entity_power has a cast already. Give the cast in one place.")
+    entity_power.cast = options.cast or entity_power.cast
 
 
 def describe_pipeline(nlp: Language) -> dict[str, Any]:
@@ -74,7 +105,7 @@ def describe_pipeline(nlp: Language) -> dict[str, Any]:
         if hasattr(part, "to_bytes"):
             digest.update(part.to_bytes(exclude=["vocab"]))
     description = {
-        "dimensions": list(ours["power_connotation"].scorer.dimensions),
+        "dimensions": list(ours["power_connotation"].dimensions),
         "versions": versions(),
         "parser": {
             "name": f"{nlp.meta['lang']}_{nlp.meta['name']}",
@@ -82,7 +113,10 @@ def describe_pipeline(nlp: Language) -> dict[str, Any]:
             "pipes": [name for name, _ in others],
             "checksum": digest.hexdigest()[:16],
         },
-        "components": {component: ours[component].describe() for component in COMPONENTS},
+        "components": {
+            **{component: ours[component].describe() for component in COMPONENTS},
+            "analyze": nlp.meta[_OPTIONS_KEY],
+        },
     }
     # As it will be read back, so that a tuple and a list do not count as a change of settings.
     return json.loads(json.dumps(description, default=str))

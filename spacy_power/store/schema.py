@@ -12,10 +12,11 @@ from typing import Literal
 
 import pyarrow as pa
 
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError
 
 FORMAT = "spacy_power.study"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 TableName = Literal["documents", "mentions", "events"]
 TABLES: tuple[TableName, ...] = ("documents", "mentions", "events")
@@ -52,6 +53,11 @@ MENTIONS = {
     "head_lemma": pa.string(),
     "form": pa.string(),  # "NAME", "NOUN" or "PRONOUN".
     "sentence_id": pa.int32(),
+    "base_name": pa.string(),  # `local_name` without the suffix that a namesake has.
+    "namesake": pa.int32(),  # 0 for the entity that keeps the plain name in its document.
+    "in_cast": pa.bool_(),
+    "usage": pa.string(),
+    "descriptor": pa.string(),
 }
 
 EVENTS = {
@@ -82,11 +88,18 @@ EVENTS = {
     "counterparts": pa.list_(pa.int32()),
     "counterpart_kind": pa.string(),
     "speaker": pa.int32(),
+    "trigger": pa.string(),
+    "section": pa.int32(),
+    "section_title": pa.string(),
 }
 
 # Columns that studies compute and put beside the stored ones.
 _COMPUTED = {"entity", "entity_id", "group", "position", "n_events", "n_documents", "n_mentions"}
 _FIXED = frozenset({*DOCUMENTS, *MENTIONS, *EVENTS, *_COMPUTED})
+# These came after the first release, and a user's column of the same name keeps it.
+_YIELDING = frozenset(
+    {"base_name", "namesake", "in_cast", "usage", "descriptor", "trigger", "section", "section_title"}
+)
 
 
 def score_columns(dimensions: Iterable[str]) -> list[str]:
@@ -94,13 +107,13 @@ def score_columns(dimensions: Iterable[str]) -> list[str]:
     dimensions = list(dimensions)
     if clashes := sorted(_FIXED.intersection(dimensions)):
         raise PowerError(f"The lexicon's dimension {clashes[0]!r} has the name of a column of events. Rename it.")
-    return [*dimensions, *(f"confidence_{dimension}" for dimension in dimensions)]
+    return [*dimensions, *(f"confidence_{name}" for name in dimensions if name not in IN_CONTEXT)]
 
 
 def reserved_names(dimensions: Iterable[str]) -> frozenset[str]:
     """Return the names that a metadata column cannot keep."""
     dimensions = list(dimensions)
-    return _FIXED.union(score_columns(dimensions), (f"n_{dimension}" for dimension in dimensions))
+    return (_FIXED - _YIELDING).union(score_columns(dimensions), (f"n_{dimension}" for dimension in dimensions))
 
 
 def schemas(dimensions: Iterable[str], metadata: Mapping[str, str]) -> dict[TableName, pa.Schema]:

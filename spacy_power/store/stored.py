@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from spacy_power.errors import PowerError
+from spacy_power.store.migration import read_format_1
 from spacy_power.store.schema import FORMAT, FORMAT_VERSION, TABLES, TableName, schemas
 
 MANIFEST = "manifest.json"
@@ -147,6 +148,10 @@ class StoredStudy:
                 )
 
     def _read(self, source: Path | Tables, name: TableName, columns: Sequence[str] | None = None) -> pa.Table:
+        read = partial(self._read_stored, source, name)
+        return read_format_1(read, name, columns) if self.manifest["format_version"] == 1 else read(columns)
+
+    def _read_stored(self, source: Path | Tables, name: TableName, columns: Sequence[str] | None) -> pa.Table:
         if not isinstance(source, Path):
             return source[name] if columns is None else source[name].select(list(columns))
         try:
@@ -208,10 +213,10 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
         raise PowerError(f"{folder / MANIFEST} is not a study's manifest, or is damaged: {error}") from error
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         return None
-    if manifest.get("format_version") != FORMAT_VERSION:
+    if manifest.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise PowerError(
             f"The study in {folder} has format version {manifest.get('format_version')}, and this spacy_power "
-            f"reads version {FORMAT_VERSION}. Upgrade spacy_power."
+            f"reads versions up to {FORMAT_VERSION}. Upgrade spacy_power."
         )
     return manifest
 
@@ -294,6 +299,7 @@ def _sync(path: Path) -> None:
 def _to_frame(table: pa.Table) -> pd.DataFrame:
     """Convert to pandas, with types that do not depend on whether a part has nulls."""
     frame = table.to_pandas(use_threads=False, types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-    if "speaker" in frame:
-        frame["speaker"] = frame["speaker"].astype("Int32")
+    for name in ("speaker", "section"):
+        if name in frame and table.schema.field(name).type == pa.int32():
+            frame[name] = frame[name].astype("Int32")
     return frame

@@ -31,7 +31,7 @@ def test_a_long_paragraph_is_cut_between_sentences():
 
 def test_the_tuned_pipeline_gives_what_the_plain_one_gives(articles, parser, nlp):
     text = "\n\n".join([*articles["text"], "Let's not; she won't, and they've gotta go. He's been gonna do it."])
-    tuned, _ = Annotator(build_pipeline(parser))(Document("a", text, {}))
+    tuned = Annotator(build_pipeline(parser))(Document("a", text, {})).doc
     plain = nlp.get_pipe("entity_power")(Doc.from_docs([*map(parser, pieces(text))], ensure_whitespace=False))
     assert tuned.to_array(ATTRIBUTES).tolist() == plain.to_array(ATTRIBUTES).tolist()
     assert len(plain._.entity_power) > 10

@@ -17,7 +17,7 @@ from spacy_power.pipeline.doc.credits import find_credits
 from spacy_power.pipeline.doc.records import Located
 from spacy_power.pipeline.doc.results import ROLES, Counterpart, Entities, Entity, Event, Frame, Role, mean_scores
 
-_COPIED = ("predicate", "passive", "negated", "reflexive", "modality", "in_quote", "source")
+_COPIED = ("predicate", "passive", "negated", "reflexive", "modality", "in_quote", "source", "trigger")
 
 
 class StoredMention(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from spacy.tokens import Span, Token
 from wasabi import table
 
-from spacy_power.connotation.scores import RoleScores
+from spacy_power.connotation.scores import IN_CONTEXT, RoleScores
 
 Counterpart = Literal["entity", "thing", "unstated"]
 Role = Literal["agent", "theme", "target"]
@@ -27,7 +27,7 @@ class Frame:
         predicate: Its lemma, with any particle and preposition: "arrest", "single out", "bow to".
         agents: Who acts, also in a passive.
         themes: Who or what is acted on.
-        targets: Indirect objects, and objects of "against", "at", "on" and "to". They are never scored.
+        targets: Indirect objects, and objects of "against", "at", "on" and "to". They have no verb's label.
         passive: Whether the verb is passive.
         negated: Whether the text says that it does not happen.
         reflexive: Whether the theme is the agent itself.
@@ -36,6 +36,7 @@ class Frame:
         scores: The agent's and the theme's score on each dimension that this use is scored on.
         confidence: For each of those dimensions, how likely the score is to be the lexicon's label.
         source: "lexicon", "trained", "predicted", or None if the frame is unscored.
+        trigger: What names the event: a "verb", a "noun" or a "state". `verb` is that word.
     """
 
     verb: Token
@@ -51,6 +52,7 @@ class Frame:
     scores: Mapping[str, RoleScores]
     confidence: Mapping[str, float]
     source: str | None
+    trigger: Literal["verb", "noun", "state"] = "verb"
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as JSON-ready data, with spans as text and character offsets."""
@@ -77,6 +79,16 @@ class _Scored:
     def agency(self) -> float | None:
         """The agency score, from -1 to +1, or None if there is no evidence."""
         return self.scores.get("agency")
+
+    @property
+    def power_in_context(self) -> float | None:
+        """The power that the sentence shows, from -1 to +1, or None if that was not scored."""
+        return self.scores.get("power_in_context")
+
+    @property
+    def agency_in_context(self) -> float | None:
+        """The agency that the sentence shows, from -1 to +1, or None if that was not scored."""
+        return self.scores.get("agency_in_context")
 
 
 @dataclass(frozen=True)
@@ -194,11 +206,14 @@ class Entities(Mapping[str, Entity]):
     def __repr__(self) -> str:
         if not self.analysed:
             return "Entities(not analysed)"
+        in_context = [name for name in IN_CONTEXT if any(name in entity.scores for entity in self.values())]
+        header = ("entity", "kind", "power", "agency", "mentions", "events", *in_context)
         rows = [
-            (e.name, e.kind, _signed(e.power), _signed(e.agency), len(e.mentions), len(e.events)) for e in self.values()
+            [e.name, e.kind, _signed(e.power), _signed(e.agency), len(e.mentions), len(e.events)]
+            + [_signed(e.scores.get(name)) for name in in_context]
+            for e in self.values()
         ]
-        header = ("entity", "kind", "power", "agency", "mentions", "events")
-        return table(rows, header=header, divider=True, aligns=("l", "l", "r", "r", "r", "r")).strip("\n")
+        return table(rows, header=header, divider=True, aligns=["l", "l", *"r" * len(header[2:])]).strip("\n")
 
 
 def mean_scores(events: Iterable[Event], dimensions: Iterable[str]) -> dict[str, float | None]:
