@@ -12,12 +12,14 @@ from spacy_power.errors import PowerError
 def load_parser(name: str | PathLike[str]) -> Language:
     """Load an English pipeline from an installed package or a folder."""
     name = fspath(name)
-    if not (spacy.util.is_package(name) or name.startswith("blank:") or (Path(name) / "config.cfg").is_file()):
+    package = name.replace("-", "_")  # pip lists en_core_web_sm as en-core-web-sm.
+    is_installed = package in spacy.util.get_installed_models()
+    if not (is_installed or name.startswith("blank:") or (Path(name) / "config.cfg").is_file()):
         raise PowerError(
             f"The spaCy pipeline {name!r} is not installed, and no folder of that name holds one. "
-            f"Install it with: python -m spacy download {name if name.isidentifier() else 'en_core_web_sm'}"
+            f"Install it with: python -m spacy download {package if package.isidentifier() else 'en_core_web_sm'}"
         )
-    nlp = spacy.load(name)
+    nlp = spacy.load(package if is_installed else Path(name) if Path(name).is_dir() else name)
     require_english(nlp)
     return nlp
 

@@ -5,27 +5,32 @@ docs/riveter.md says why the numbers differ from Riveter's own.
 
 from __future__ import annotations
 
-import json
+import warnings
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import pyplot
 
 from spacy_power.connotation.lexica import load_lexicon
 from spacy_power.connotation.spelling import lemma
 from spacy_power.errors import PowerError, require
+from spacy_power.files.cells import as_text, some
+from spacy_power.files.options import typed_by_hand
+from spacy_power.files.tables import read_table
 from spacy_power.output.plots import bars, heatmaps
-from spacy_power.riveter import personas
-from spacy_power.riveter.personas import Personas
+from spacy_power.riveter import personas, saving
+from spacy_power.riveter.attributes import attribute_dicts
+from spacy_power.riveter.personas import ByPersona, Personas
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 __all__ = ["Riveter"]
 
-_FORMAT = "spacy_power.riveter/1"
 _SAVED = ("verb_score_dict", "persona_sd_dict", "people_words", "texts", "text_ids", "_dimension")
 _POSITIONS = {"agent": "nsubj", "theme": "dobj"}
 
@@ -42,6 +47,8 @@ class Riveter:
     Attributes:
         verb_score_dict: Each verb's "agent" and "theme" score.
         persona_sd_dict: Each score's standard deviation, if `train` was given `num_bootstraps`.
+
+    docs/riveter.md lists the other dicts, which `train` fills.
     """
 
     def __init__(self, filename: File = None) -> None:
@@ -52,27 +59,36 @@ class Riveter:
         self.text_ids: list[Any] = []
         self._dimension = "score"
         self._personas: Personas | None = None
+        self.persona_score_dict: dict[str, float] = {}
+        self.persona_count_dict: dict[str, int] = {}
+        self.persona_match_count_dict: dict[str, int] = {}
+        self.persona_polarity_verb_count_dict: dict[str, dict[str, dict[str, int]]] = {}
+        self.entity_match_count_dict: dict[str, dict[str, int]] = {}
+        self.id_persona_score_dict: dict[Any, dict[str, float]] = {}
+        self.id_persona_count_dict: dict[Any, dict[str, int]] = {}
+        self.id_nsubj_verb_count_dict: dict[Any, dict[tuple[str, str], int]] = {}
+        self.id_dobj_verb_count_dict: dict[Any, dict[tuple[str, str], int]] = {}
         if filename is not None:
-            self._load(Path(filename))
+            self._load(Path(filename).expanduser())
 
-    def save(self, filename: str | Path) -> None:
-        """Write the lexicon, the texts and the results as JSON."""
-        data = {"format": _FORMAT, **{name: getattr(self, name) for name in _SAVED}}
-        data["personas"] = self._personas and self._personas.to_dict()
-        Path(filename).write_text(json.dumps(data, default=str), encoding="utf-8")
+    def save(self, filename: File = None) -> None:
+        """Write the lexicon, the texts and the results as JSON, by default to riveter.json."""
+        data = {name: getattr(self, name) for name in _SAVED}
+        saving.write({**data, "personas": self._personas and self._personas.to_dict()}, filename)
 
     def _load(self, path: Path) -> None:
-        content = path.read_bytes()
-        if content.startswith(b"\x80"):
-            raise PowerError(f"{path} is a pickle, which could run code and is never opened. Run `train` again.")
-        try:
-            data = json.loads(content)
-        except ValueError:
-            data = None
-        if not isinstance(data, dict) or data.get("format") != _FORMAT:
-            raise PowerError(f"{path} was not saved by this version of the class. Run `train` and `save` again.")
+        data = saving.read(path, [*_SAVED, "personas"])
         vars(self).update({name: data[name] for name in _SAVED})
-        self._personas = data["personas"] and Personas.from_dict(data["personas"])
+        if data["personas"]:
+            self._set_results(Personas.from_dict(data["personas"]))
+
+    def _set_results(self, results: Personas) -> None:
+        self._personas = results
+        self.persona_sd_dict = ByPersona(self.persona_sd_dict, results)
+        self.persona_score_dict = self.get_score_totals()
+        self.persona_count_dict = self.get_persona_counts()
+        self.persona_polarity_verb_count_dict = self.get_persona_polarity_verb_count_dict()
+        vars(self).update(attribute_dicts(results, self.text_ids))
 
     def load_sap_lexicon(self, dimension: str = "power") -> None:
         """Use the "power" or the "agency" of Sap et al. (2017)."""
@@ -91,14 +107,16 @@ class Riveter:
     def load_custom_lexicon(
         self, lexicon_path: str | Path, verb_column: str, agent_column: str, theme_column: str
     ) -> None:
-        """Use a TSV file of numeric scores."""
-        table = pd.read_csv(lexicon_path, sep="\t", dtype=str, keep_default_na=False)
-        columns = [require(name, list(table), "column") for name in (verb_column, agent_column, theme_column)]
+        """Use a TSV, CSV or Excel file of numeric scores."""
+        with typed_by_hand() as options:
+            records = list(read_table(Path(lexicon_path).expanduser(), [verb_column], options))
+        known = list(dict.fromkeys(name for record in records for name in record))
+        columns = [require(name, known, "column") for name in (verb_column, agent_column, theme_column)]
         scores = {}
-        for verb, agent, theme in table[columns].itertuples(index=False):
+        for verb, agent, theme in ([as_text(record.get(name)) or "" for name in columns] for record in records):
             try:
                 if verb or agent or theme:
-                    scores[verb.strip()] = {"agent": float(agent or 0), "theme": float(theme or 0)}
+                    scores[verb] = {"agent": float(agent or 0), "theme": float(theme or 0)}
             except ValueError:
                 raise PowerError(f"{lexicon_path} gives {verb!r} {agent!r} and {theme!r}. Use numbers.") from None
         self.verb_score_dict, self._dimension = scores, "score"
@@ -108,9 +126,10 @@ class Riveter:
         self.people_words = []
         self.add_people_words(people_words)
 
-    def add_people_words(self, word: str | Iterable[str]) -> None:
-        """Count one more noun, or several, as people."""
-        self.people_words.extend([word] if isinstance(word, str) else word)
+    def add_people_words(self, people_word: str | Iterable[str] = (), *, word: str | Iterable[str] = ()) -> None:
+        """Count one more noun, or several, as people. `word` is another name for `people_word`."""
+        for words in (people_word, word):
+            self.people_words.extend([words] if isinstance(words, str) else words)
 
     def train(
         self,
@@ -129,16 +148,13 @@ class Riveter:
         """
         if not self.verb_score_dict:
             raise PowerError("Load a lexicon first, as with `load_sap_lexicon('power')`.")
-        documents, ids = [texts] if isinstance(texts, str) else list(texts), pd.Series(list(text_ids))
-        if len(documents) != len(ids):
-            raise PowerError(f"There are {len(documents)} texts and {len(ids)} ids. Give a list of each, equally long.")
-        if ids.duplicated().any():
-            raise PowerError(f"Two texts have the id {ids[ids.duplicated()].tolist()[0]!r}. Give each its own.")
+        documents, ids = _paired([texts] if isinstance(texts, str) else list(texts), list(text_ids))
         patterns = persona_patterns_dict or {}
         study = personas.run(documents, self.verb_score_dict, self._dimension, self.people_words, patterns)
-        self._personas = Personas.of(study, self._dimension, list(patterns))
-        self.texts, self.text_ids = documents, ids.tolist()
-        self.persona_sd_dict = self._personas.deviations(max(num_bootstraps, 10)) if num_bootstraps else {}
+        results = Personas.of(study, self._dimension, list(patterns))
+        self.texts, self.text_ids = documents, ids
+        self.persona_sd_dict = results.deviations(max(num_bootstraps, 10)) if num_bootstraps else {}
+        self._set_results(results)
 
     @property
     def _results(self) -> Personas:
@@ -157,23 +173,26 @@ class Riveter:
 
     def get_score_totals(self, frequency_threshold: int = 0) -> dict[str, float]:
         """Return the mean score of each persona that has at least that many scored verbs."""
-        return _means(self._scored, frequency_threshold)
+        return ByPersona(_means(self._scored, frequency_threshold), self._results)
 
     def get_scores_for_doc(self, doc_id: Hashable, frequency_threshold: int = 0) -> dict[str, float]:
         """Return the same for one document."""
-        return _means(self._in_doc(self._scored, doc_id), frequency_threshold)
+        return ByPersona(_means(self._in_doc(self._scored, doc_id), frequency_threshold), self._results)
 
     def get_persona_counts(self) -> dict[str, int]:
         """Count each persona's mentions."""
-        return self._results.mentions.groupby("persona")["n"].sum().to_dict()
+        return self._counts(self._results.mentions.groupby("persona")["n"].sum())
 
     def count_personas_for_doc(self, doc_id: Hashable) -> dict[str, int]:
         """Count each persona's mentions in one document."""
-        return self._in_doc(self._results.mentions, doc_id).set_index("persona")["n"].to_dict()
+        return self._counts(self._in_doc(self._results.mentions, doc_id).set_index("persona")["n"])
 
     def count_scored_verbs_for_doc(self, doc_id: Hashable) -> dict[str, int]:
         """Count each persona's scored verbs in one document."""
-        return self._in_doc(self._scored, doc_id).groupby("persona").size().to_dict()
+        return self._counts(self._in_doc(self._scored, doc_id).groupby("persona").size())
+
+    def _counts(self, counts: pd.Series) -> dict[str, int]:
+        return ByPersona(counts.to_dict(), self._results, int)
 
     def count_nsubj_for_doc(self, doc_id: Hashable, matched_only: bool = False) -> dict[tuple[str, str], int]:
         """Count each (persona, verb) in which the persona is the agent, or only those with a lexicon's verb."""
@@ -185,12 +204,14 @@ class Riveter:
 
     def _count(self, role: str, doc_id: Hashable, matched_only: bool) -> dict[tuple[str, str], int]:
         uses = self._in_doc(self._scored if matched_only else self._results.uses, doc_id)
-        return uses[uses["role"] == role].groupby(["persona", "predicate"]).size().to_dict()
+        return ByPersona(
+            uses[uses["role"] == role].groupby(["persona", "predicate"]).size().to_dict(), self._results, int
+        )
 
     def get_persona_cluster(self, persona: str) -> dict[str, int]:
         """Count a persona's mentions by their lower-cased wording."""
         wordings = self._results.wordings
-        return wordings[wordings["persona"] == persona].set_index("wording")["n"].to_dict()
+        return wordings[wordings["persona"] == self._results.find(persona)].set_index("wording")["n"].to_dict()
 
     def get_persona_polarity_verb_count_dict(self) -> dict[str, dict[str, dict[str, int]]]:
         """Count the verbs that raise ("positive") and lower ("negative") each persona's score, as "hear_nsubj"."""
@@ -199,7 +220,7 @@ class Riveter:
             sides = counts.setdefault(verb.entity, {"positive": {}, "negative": {}})
             if verb.score:
                 sides["positive" if verb.score > 0 else "negative"][f"{verb.predicate}_{verb.role}"] = verb.n
-        return counts
+        return ByPersona(counts, self._results)
 
     def _verbs(self) -> pd.DataFrame:
         uses = self._scored.assign(entity=self._scored["persona"], role=self._scored["role"].map(_POSITIONS))
@@ -214,7 +235,7 @@ class Riveter:
     def get_documents_for_persona(self, target_persona: str) -> tuple[list[Any], list[str]]:
         """Return the ids and texts of the documents that mention a persona."""
         mentions = self._results.mentions
-        return self._documents(mentions[mentions["persona"].str.lower() == target_persona.lower()])
+        return self._documents(mentions[mentions["persona"] == self._results.find(target_persona)])
 
     def _documents(self, table: pd.DataFrame) -> tuple[list[Any], list[str]]:
         docs = sorted(set(table["doc"]))
@@ -232,7 +253,11 @@ class Riveter:
         """Draw the highest scores, the lowest if `number_of_scores` is negative, or those of `target_personas`."""
         scores = self.get_score_totals(frequency_threshold)
         if target_personas:
-            scores = {name: scores[require(name, scores, "scored persona")] for name in target_personas}
+            names = [target_personas] if isinstance(target_personas, str) else target_personas
+            found = {name: self._results.find(name) for name in names}
+            if unknown := [name for name, persona in found.items() if persona not in scores]:
+                warnings.warn(f"There is no score to draw for {some(unknown)}.", stacklevel=2)
+            scores = {persona: scores[persona] for persona in found.values() if persona and persona in scores}
             number_of_scores = len(scores)
         return _finish(
             bars.bar_plot(_ends(scores, number_of_scores), self.persona_sd_dict, title), figsize, output_path
@@ -252,8 +277,22 @@ class Riveter:
     def plot_verbs_for_persona(self, persona: str, figsize: Size = None, output_path: File = None) -> Figure:
         """Draw a heatmap of the verbs that raise and lower a persona's score."""
         verbs = self._verbs()
-        verbs = verbs[verbs["entity"] == require(persona, verbs["entity"].unique().tolist(), "scored persona")]
+        verbs = verbs[
+            verbs["entity"]
+            == require(self._results.find(persona) or persona, verbs["entity"].unique().tolist(), "scored persona")
+        ]
         return _finish(heatmaps.verb_heatmap(verbs, self._dimension, 10), figsize, output_path)
+
+
+def _paired(texts: list[str], ids: list[Any]) -> tuple[list[str], list[Any]]:
+    """Pair texts with ids for as long as both last, as Riveter does."""
+    n = min(len(texts), len(ids))
+    if len(texts) != len(ids):
+        warnings.warn(f"There are {len(texts)} texts and {len(ids)} ids. Only the first {n} are used.", stacklevel=3)
+    ids = [each.item() if isinstance(each, np.generic) else each for each in ids[:n]]
+    if repeated := [each for each, count in Counter(ids).items() if count > 1]:
+        raise PowerError(f"Two texts have the id {repeated[0]!r}. Give each its own.")
+    return texts[:n], ids
 
 
 def _means(uses: pd.DataFrame, threshold: int) -> dict[str, float]:
@@ -269,6 +308,14 @@ def _ends(scores: Mapping[str, float], number: int) -> dict[str, float]:
 def _finish(figure: Figure, figsize: Size, output_path: File) -> Figure:
     if figsize:
         figure.set_size_inches(figsize)
+    for axes in figure.axes:  # As the figure's title, it has the whole width.
+        if title := axes.get_title("left") or axes.get_title():
+            figure.suptitle(title, size="medium", parse_math=False)
+            axes.set(title="")
+            axes.set_title("", loc="left")
+        axes.xaxis.label.set_wrap(True)
+    for text in figure.texts:
+        text.set_wrap(True)
     if output_path:
         figure.savefig(output_path, dpi=300)
     # Riveter's scripts go on with `plt.show()` or `plt.savefig()`, so pyplot must know the figure.

@@ -87,3 +87,74 @@ def test_the_named_lexica(data):
     riveter.load_sap_lexicon("power")
     riveter.train(["Maria feared Tom. Sam obeyed."], [0])
     assert riveter.get_score_totals() == {"maria": -1, "tom": 1, "sam": -1}
+
+
+@pytest.fixture(scope="module")
+def novel(lexicon):
+    riveter = Riveter()
+    riveter.load_custom_lexicon(lexicon, "word", "doer", "done")
+    texts = ["Susan Ward arrested Tom. I waited.", "I arrested Sam.", "Ann waited."]
+    with pytest.warns(UserWarning, match="3 texts and 2 ids"):
+        riveter.train(texts, [("a", 1), ("a", 2)])
+    return riveter
+
+
+def test_short_and_capitalised_names_find_their_persona(novel):
+    assert novel.get_score_totals() == {"susan ward": 2, "tom": -1, "sam": -1, "i": 0.75}
+    assert novel.get_score_totals()["Susan"] == 2
+    assert novel.get_persona_cluster("susan") == {"susan ward": 1}
+    assert novel.get_documents_for_persona("Susan")[0] == [("a", 1)]
+    assert novel.get_persona_counts()["ann"] == novel.get_persona_counts()["she"] == 0
+    with pytest.warns(UserWarning, match="no score to draw for 'ann'"):
+        figure = novel.plot_scores(target_personas=["Susan", "ann"])
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["susan ward"]
+    pyplot.close("all")
+
+
+def test_small_figures_keep_their_titles(novel):
+    title = "Personas by Score in All the Stories"
+    for figure in (novel.plot_scores(title, figsize=(2, 3)), novel.plot_verbs_for_persona("Susan", figsize=(2, 3))):
+        figure.draw_without_rendering()
+        assert {title, "susan ward"} & {text.get_text() for text in figure.texts}
+        for text in figure.texts:
+            assert all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())
+    pyplot.close("all")
+
+
+def test_tuple_ids_survive_saving_under_the_default_name(novel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    novel.save()
+    novel.save()
+    loaded = Riveter("riveter.json")
+    assert loaded.get_scores_for_doc(("a", 2)) == {"i": 2, "sam": -1}
+    assert loaded.id_persona_score_dict == novel.id_persona_score_dict
+    (tmp_path / "riveter.json").write_text("mine")
+    with pytest.raises(PowerError, match="not written by `save`"):
+        novel.save()
+
+
+def test_the_attributes(riveter):
+    assert riveter.persona_score_dict == riveter.get_score_totals()
+    assert (
+        riveter.persona_count_dict == riveter.persona_match_count_dict == {"maria": 2, "officer": 3, "sam": 1, "tom": 1}
+    )
+    assert riveter.id_persona_score_dict[8] == {"officer": 4, "sam": -1, "tom": -1}
+    assert riveter.id_persona_count_dict[7] == {"maria": 2, "officer": 1}
+    assert riveter.id_nsubj_verb_count_dict[8] == {("officer", "arrest"): 2}
+    assert riveter.id_dobj_verb_count_dict[7] == {("maria", "arrest"): 1}
+    assert riveter.entity_match_count_dict["maria"] == {"maria": 1, "she": 1}
+    assert riveter.persona_polarity_verb_count_dict == riveter.get_persona_polarity_verb_count_dict()
+
+
+def test_a_pattern_may_be_for_a_thing():
+    riveter = Riveter()
+    riveter.verb_score_dict = {"kills": {"agent": 1, "theme": -1}}
+    riveter.train(["The virus killed the wolf."], [0], persona_patterns_dict={"virus": "virus", "Wolf": r"\bwolf$"})
+    assert riveter.get_score_totals() == {"virus": 1, "Wolf": -1}
+
+
+def test_people_words_by_either_keyword():
+    riveter = Riveter()
+    riveter.add_people_words(people_word="wolf")
+    riveter.add_people_words(word=["fox"])
+    assert riveter.people_words == ["wolf", "fox"]
