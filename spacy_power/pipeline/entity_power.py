@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self, get_args
 
 import srsly
@@ -145,6 +147,17 @@ class EntityPower(StoredInOneFile):
             "resolver": self.resolver.describe(),
             "cast": [entry.to_dict() for entry in self.cast],
         }
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Write the component to a folder, and take a cast that is a mapping out of its pipeline's config file.
+
+        spaCy writes each name there as a section, and then cannot read one such as "Mrs. March".
+        """
+        super().to_disk(path)
+        config = Path(path).parent / "config.cfg"
+        if isinstance(self._cast_source, Mapping) and config.is_file():
+            sections = rf"(?ms)^\[components\.{re.escape(Path(path).name)}\.cast[].].*?(?=^\[|\Z)"
+            config.write_text(re.sub(sections, "", config.read_text("utf-8")), "utf-8")
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(

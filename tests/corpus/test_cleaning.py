@@ -14,7 +14,7 @@ PARAGRAPHS = [
     '"We shall see," said Helen.',
     "She wrote to the judge that evening. The judge summoned Okoro, questioned him for an hour and fined him.",
 ]
-TEXT = "\n\n".join(PARAGRAPHS)
+TEXT = "\n\n".join(PARAGRAPHS).replace("--", " -- ")
 FRAGMENTS = ["word", "Name", " ", "\n", "\r\n", "\xa0", "-", "_", "<p>", "<i>", "&amp;", "&#13;", "e\u0301", "ﬁ", "."]
 
 
@@ -28,6 +28,7 @@ FRAGMENTS = ["word", "Name", " ", "\n", "\r\n", "\xa0", "-", "_", "<p>", "<i>", 
         ("Jose\u0301 ﬁred him.", "José fired him."),
         ("She left.\n\n[Illustration: a [small] boat]\n\nHe stayed.", "She left.\n\nHe stayed."),
         ("Pre-\nand post-war towns, if a < b.", "Pre- and post-war towns, if a < b."),
+        ('"Gone!"--cried Jo. "I was—" She left.', '"Gone!" -- cried Jo. "I was —" She left.'),
         ("Mayor resigns\nThe mayor resigned after a long and bitter quarrel.", None),
     ],
 )
