@@ -28,6 +28,8 @@ class Noun(NamedTuple):
 
 
 UNKNOWN_NOUN = Noun(0, 0, "unknown")
+# Shares of a noun's uses, in fifths.
+MOSTLY, NEARLY_ALWAYS, ALWAYS = 3, 4, 5
 
 
 @cache

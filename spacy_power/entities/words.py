@@ -52,7 +52,13 @@ COLLECTIVES = PLURAL_NOUNS | words(
     "majority mankind minority mob pair population public society staff tribe workforce"
 )
 
-NAME_PARTICLES = words("de van von der den bin al el da di du la le del")
+# With an article and no noun, or in the plural, these mean people: "the poor", "a local".
+PEOPLE_ADJECTIVES = words(
+    "accused aged bereaved blind condemned dead deaf deceased destitute disabled displaced dying elderly enslaved "
+    "faithful homeless hungry injured insured living local needy oppressed poor powerful rich sick unemployed "
+    "uninsured wealthy wicked wounded"
+)
+
 NAME_SUFFIXES = words("jr sr ii iii iv v vi vii viii")
 COMPANY_SUFFIXES = words("inc ltd llc plc corp corporation co company limited gmbh ag fc f.c")
 # Titles that a given name can follow alone: "Sir William", but "Mr. Collins".

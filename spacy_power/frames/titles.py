@@ -2,23 +2,53 @@
 
 from spacy_power.frames.words import words
 
+# Forms of address in several languages, each under its English equivalent.
+COURTESY_TITLES = {
+    title: english
+    for english, titles in {
+        "mr": "mr mister monsieur signor signore herr señor senor senhor",
+        "mrs": "mrs missis missus mistress madam madame mme mdme signora frau señora senora senhora doña",
+        "miss": "miss mademoiselle mlle signorina fräulein fraulein señorita senorita",
+        "ms": "ms",
+        "mx": "mx",
+    }.items()
+    for title in titles.split()
+}
+KINSHIP_TITLES = words(
+    "aunt auntie aunty uncle cousin grandma grandmother granny grandpa grandfather mamma mama papa mother father "
+    "brother sister"
+)
+NOBLE_TITLES = words(
+    "king queen prince princess emperor empress czar tsar kaiser sultan duke duchess archduke marquis marquess "
+    "marchioness earl count countess viscount viscountess baron baroness"
+)
+MILITARY_TITLES = words(
+    "admiral brig brigadier capt captain col colonel commander commodore corporal gen general lieut lieutenant lt "
+    "maj major marshal sergeant sgt"
+)
 MASCULINE_TITLES = words(
-    "mr mister sir lord master monsieur signor herr señor king prince duke earl count baron emperor sultan sheikh "
-    "father brother uncle grandpa papa pope"
-)
+    "sir lord master king prince duke archduke marquis marquess earl count viscount baron emperor czar tsar kaiser "
+    "sultan sheikh father brother uncle grandpa grandfather papa pope"
+) | {title for title, english in COURTESY_TITLES.items() if english == "mr"}
 FEMININE_TITLES = words(
-    "mrs ms miss lady dame madam madame mme mlle mademoiselle mistress signora frau señora queen princess duchess "
-    "countess baroness empress mother sister aunt grandma mamma"
-)
+    "lady dame queen princess duchess marchioness countess viscountess baroness empress mother sister aunt auntie "
+    "aunty grandma grandmother granny mamma mama widow"
+) | {title for title, english in COURTESY_TITLES.items() if english in ("mrs", "miss", "ms")}
 TITLES = (
     MASCULINE_TITLES
     | FEMININE_TITLES
+    | KINSHIP_TITLES
+    | MILITARY_TITLES
     | words(
-        "admiral ambassador archbishop attorney ayatollah bishop capt captain cardinal ceo chair chairman chairwoman "
-        "chancellor chief coach col colonel commander commissioner congressman congresswoman constable corporal "
-        "councillor cousin deputy detective director doctor dr executive gen general gov governor hon imam inspector "
-        "judge justice leader lieutenant lt major marshal mayor minister mp mx nurse officer pastor premier president "
-        "president-elect prime prof professor rabbi rep representative rev reverend secretary sen senator sergeant "
-        "sgt sheriff speaker spokesman spokesperson spokeswoman squire superintendent vice"
+        "ambassador archbishop attorney ayatollah bishop cardinal ceo chair chairman chairwoman chancellor chief "
+        "coach commissioner congressman congresswoman constable councillor deputy detective director doctor dr "
+        "executive gov governor hon imam inspector judge justice leader mayor minister mp mx nurse officer pastor "
+        "premier president president-elect prime prof professor rabbi rep representative rev reverend secretary sen "
+        "senator sheriff speaker spokesman spokesperson spokeswoman squire superintendent vice"
     )
 )
+# What follows one of these is a person's name, whatever the entity recogniser says. "General" and "King" also begin
+# the names of firms and streets.
+SURE_TITLES = words("sir lady dame dr doctor prof professor rev aunt auntie uncle cousin") | set(COURTESY_TITLES)
+# A full stop after one of these does not end the name.
+SHORTENED_TITLES = words("mr mrs ms mx mme mdme mlle dr prof rev hon brig capt col gen lieut lt maj sgt gov sen rep st")

@@ -9,7 +9,9 @@ from itertools import pairwise
 from spacy.tokens import Doc
 
 from spacy_power.errors import PowerError
+from spacy_power.frames.name_tags import mend_names
 from spacy_power.frames.quotes import Quote, find_quotes
+from spacy_power.frames.splitting import split_tokens
 
 # The span group that holds the headings of chapters, if an earlier step found any.
 HEADINGS = "power_headings"
@@ -21,7 +23,7 @@ _LINE_ENDERS = tuple(".!?:\"”’'")
 
 
 class Word:
-    """A token that is not white space.
+    """A token that is not white space, or one word of a token that holds several.
 
     Attributes:
         i: Position among the words.
@@ -106,10 +108,11 @@ def read_tree(doc: Doc) -> Tree:
     """
     words, text = _read_words(doc)
     if words:
-        _require_annotation(doc)
+        _require_annotation(doc, words)
     _part_pairs(words)
     _number_paragraphs(words, text)
     _number_sections(words, doc)
+    mend_names(words)
     quotes = find_quotes(words, text)
     for number, quote in enumerate(quotes):
         for word in words[quote.first : quote.last + 1]:
@@ -117,10 +120,17 @@ def read_tree(doc: Doc) -> Tree:
     return Tree(text, words, quotes)
 
 
-def _require_annotation(doc: Doc) -> None:
-    needs = {"DEP": "a parser", "TAG": "a tagger", "POS": "an attribute ruler", "LEMMA": "a lemmatizer"}
-    for attribute, component in needs.items():
-        if not doc.has_annotation(attribute):
+def _require_annotation(doc: Doc, words: list[Word]) -> None:
+    # An attribute ruler gives a few lemmas of its own, such as that of "I", so those of the verbs are asked for.
+    verbs = [word for word in words if word.pos == "VERB"]
+    needs = {
+        "DEP": ("a parser", doc.has_annotation("DEP")),
+        "TAG": ("a tagger", doc.has_annotation("TAG")),
+        "POS": ("an attribute ruler", doc.has_annotation("POS")),
+        "LEMMA": ("a lemmatizer", doc.has_annotation("LEMMA") and 2 * sum(not v.lemma for v in verbs) <= len(verbs)),
+    }
+    for attribute, (component, is_met) in needs.items():
+        if not is_met:
             raise PowerError(
                 f"spacy_power needs {component} to run before it, but the text has no {attribute} annotation. "
                 'Add the component last, to a full pipeline such as spacy.load("en_core_web_sm").'
@@ -145,16 +155,15 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
             at_token.append(None)
             continue
         word = Word()
-        word.i, word.token, word.start, word.sentence, word.quote = len(words), token, start, sentence, -1
+        word.token, word.start, word.sentence, word.quote = token, start, sentence, -1
         word.text, word.lower, word.lemma = text, text.lower(), strings[lemma].lower()
         word.pos, word.tag, word.dep, word.ent = strings[pos], strings[tag], strings[dep], strings[ent]
-        word.children = []
         if not ent:
             word.ent_start = -1
         elif iob == _INSIDE_ENTITY and words and words[-1].ent == word.ent:
             word.ent_start = words[-1].ent_start
         else:
-            word.ent_start = word.i
+            word.ent_start = token
         words.append(word)
         at_token.append(word)
     for word in words:
@@ -163,12 +172,24 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
             word.head, word.dep = word, "ROOT"
         else:
             word.head = head
-            head.children.append(word)
+    words = split_tokens(words)
+    _link(words)
+    return words, doc.text
+
+
+def _link(words: list[Word]) -> None:
+    """Give the words their positions and their children. Until now, `ent_start` counted tokens."""
+    entity_starts: dict[int, int] = {}
+    for i, word in enumerate(words):
+        word.i, word.children = i, []
+        word.ent_start = entity_starts.setdefault(word.ent_start, i) if word.ent else -1
+    for word in words:
+        if word.head is not word:
+            word.head.children.append(word)
     for word in words:
         word.left = word.children[0].left if word.children and word.children[0].i < word.i else word.i
     for word in reversed(words):
         word.right = word.children[-1].right if word.children and word.children[-1].i > word.i else word.i
-    return words, doc.text
 
 
 def _part_pairs(words: list[Word]) -> None:

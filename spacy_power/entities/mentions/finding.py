@@ -4,25 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Container
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
+from spacy_power.entities.mentions.headlines import Headlines
 from spacy_power.entities.mentions.members import CastMember
+from spacy_power.entities.mentions.wordings import Wording, alias_wordings, marked_wordings
 from spacy_power.entities.names.parsing import Name, parse_name
-from spacy_power.entities.tables import UNKNOWN_NOUN, Noun, gazetteer, given_names, nouns
+from spacy_power.entities.tables import ALWAYS, MOSTLY, UNKNOWN_NOUN, Noun, gazetteer, given_names, nouns
 from spacy_power.entities.words import (
     INDEFINITES,
     NAME_SUFFIXES,
     NOUN_GENDERS,
+    PEOPLE_ADJECTIVES,
     PLURAL_NOUNS,
     PLURAL_STAND_INS,
     PRONOUNS,
     STAND_INS,
-    STYLES,
 )
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.phrases import conjuncts, extent, is_listed, whole_of
 from spacy_power.frames.proper_names import is_fragment, is_name, is_title
 from spacy_power.frames.stance import is_negative
+from spacy_power.frames.titles import NOBLE_TITLES, SURE_TITLES
 from spacy_power.frames.tree import Tree, Word
 from spacy_power.frames.words import SPEECH_VERBS
 
@@ -50,7 +54,7 @@ class Mention:
         members: The mentions that it joins.
         i: Position among the document's mentions.
         hint: The gender that a given name suggests, or "".
-        alias: A number that it shares with the other names of its bearer, or -1.
+        alias: A number that it shares with the other names of its bearer, or -1. A noun that serves as a name has one.
         personal: Whether it is shaped or labelled as a personal name.
         acts: The clauses of which it is an agent.
         undergoes: The clauses of which it is a theme.
@@ -125,70 +129,179 @@ def find_mentions(
         people_words: Lower-cased nouns that count as people, whatever WordNet says.
         cast: The people whom the user named.
     """
-    arguments = {word for clause in clauses for word in (*clause.agents, *clause.themes, *clause.targets)}
-    at: dict[Word, Mention] = {}
-    # Heads come first, so that a name claims its inner words: "Justice" in "Department of Justice".
-    for word in sorted((w for w in tree.words if w.pos in ("NOUN", "PROPN", "PRON") or w in arguments), key=_is_inner):
-        if word not in at and (mention := _mention(tree, word, word in arguments, people_words)):
-            at[word] = mention
-            if mention.form == "NAME":
-                for inner in tree.words[mention.first.i : mention.last.i + 1]:
-                    at.setdefault(inner, mention)
+    finder = _Finder(tree, clauses, people_words)
+    finder.add_names()
+    finder.add_nouns_and_pronouns()
+    for wording in marked_wordings(tree, cast):
+        finder.add_member(wording, is_marked=True)
+    for wording in alias_wordings(tree, cast):
+        finder.add_member(wording, is_marked=False)
+    at = finder.at
     mentions = list(dict.fromkeys(at.values()))
     mentions += [joined for mention in mentions if (joined := _joined(mention, at))]
     mentions.sort(key=lambda mention: (mention.members[-1].head.i, 1) if mention.members else (mention.head.i, 0))
     for i, mention in enumerate(mentions):
         mention.i = i
     for clause in clauses:
-        for word in clause.agents:
-            if word in at:
-                at[word].acts.append(clause)
-        for word in clause.themes:
-            if word in at:
-                at[word].undergoes.append(clause)
+        for mention in dict.fromkeys(at[word] for word in clause.agents if word in at):
+            mention.acts.append(clause)
+        for mention in dict.fromkeys(at[word] for word in clause.themes if word in at):
+            mention.undergoes.append(clause)
     return ParsedDocument(tree, {clause.verb: clause for clause in clauses}, mentions, at, cast)
+
+
+class _Finder:
+    """Gives each word to at most one mention: a name holds all its words, and any other mention only its head."""
+
+    def __init__(self, tree: Tree, clauses: list[Clause], people_words: Container[str]) -> None:
+        self.tree, self.people_words = tree, people_words
+        self.arguments = {word for clause in clauses for word in (*clause.agents, *clause.themes, *clause.targets)}
+        self.headlines = Headlines(tree)
+        self.at: dict[Word, Mention] = {}
+        nominal = (w for w in tree.words if w.pos in ("NOUN", "PROPN", "PRON") or w in self.arguments or is_name(w))
+        self.heads = [word for word in nominal if not word.in_heading]
+
+    def add_names(self) -> None:
+        """Outer and later words come first, to claim "Justice" in "Department of Justice" and a stray "Mme"."""
+        names = sorted(filter(is_name, self.heads), key=lambda word: (_is_inner(word), -word.i))
+        for word in names:
+            if word not in self.at and not self._modifies(word):
+                self._add_name(word)
+        # The parser hangs many a name on the next word. It counts if the text uses it alone too.
+        used = {word.text for word in self.at if word.ent == "PERSON"}
+        for word in names:
+            if word not in self.at and word.text in used and word.dep != "conj" and not self._is_first_part(word):
+                self._add_name(word)
+
+    def add_nouns_and_pronouns(self) -> None:
+        for word in self.heads:
+            if word not in self.at and (mention := self._pronoun(word) or self._noun(word)):
+                self.at[word] = mention
+
+    def add_member(self, wording: Wording, *, is_marked: bool) -> None:
+        """Make a mention of a member's wording, in place of those that the parse suggested."""
+        first, last, member = wording
+        words = self.tree.words[first.i : last.i + 1]
+        head = self._top(words, last)
+        found = self.at.get(head)
+        if head.in_heading or (found and found.alias >= 0):
+            return
+        if found and found.name and (found.first.i < first.i or last.i < found.last.i) and found.first.lower != "the":
+            # Whether "Miss Darcy" is the member "Darcy" is for the name matcher to say.
+            found.alias = member if is_marked else -1
+            return
+        if found and found.form == "PRONOUN":
+            found.alias = member
+            return
+        # "My father" holds a mention of me.
+        owners = {word for word in words if word.dep == "poss" and word is not head}
+        theirs = {self.at[word] for word in owners if word in self.at} - {found}
+        own = [word for word in words if self.at.get(word) not in theirs]
+        named = next((word for word in reversed(words) if word.text[0].isalpha()), last).text[0].isupper()
+        if named and not (found and found.form == "NOUN"):
+            mention = self._named(head, first, last)
+        else:
+            start = found.first if found and found.first.i < first.i else first
+            mention = self._common(head, start, last)
+        mention.alias = member
+        for word in own:
+            self._release(word)
+        self.at.update(dict.fromkeys(own, mention))
+
+    def _release(self, word: Word) -> None:
+        if mention := self.at.get(word):
+            for inner in self.tree.words[mention.first.i : mention.last.i + 1]:
+                if self.at.get(inner) is mention:
+                    del self.at[inner]
+
+    def _modifies(self, word: Word) -> bool:
+        """Whether a word is only part of another's phrase."""
+        if word in self.arguments:
+            return False
+        in_firm = word.dep == "conj" and _is_inner(word) and word.ent == "ORG"
+        is_part = is_fragment(self.tree, word) or word.lower.rstrip(".") in NAME_SUFFIXES
+        return word.dep in ("compound", "nmod", "amod") or in_firm or is_part
+
+    def _is_first_part(self, word: Word) -> bool:
+        following = self.tree.words[word.i + 1 : word.i + 2]
+        return is_fragment(self.tree, word) or any(is_name(each) for each in following)
+
+    def _add_name(self, word: Word) -> None:
+        if _refers_to_nothing(word) or word.lower in STAND_INS:
+            return
+        first, last = extent(self.tree, word)
+        if word in self.headlines:
+            first, last = self.headlines.trim(first, last, word)
+        words = self.tree.words[first.i : last.i + 1]
+        free = words[max((i + 1 for i, each in enumerate(words) if each in self.at and each.i < word.i), default=0) :]
+        words = list(takewhile(lambda each: each not in self.at, free))
+        if not words:
+            return
+        first, last = words[0], words[-1]
+        is_given = first.lower in given_names() and (first is not word or gazetteer().get(word.lower) != "time")
+        if (word.ent in _NUMERIC_LABELS and not is_given) or _is_capitalised_noun(self.tree, word, words, self._sense(word)):
+            return
+        self.at.update(dict.fromkeys(words, self._named(self._top(words, word), first, last)))
+
+    def _top(self, words: list[Word], preferred: Word) -> Word:
+        """Return the word by which a phrase hangs in its sentence."""
+        inside = range(words[0].i, words[-1].i + 1)
+        tops = [w for w in words if (w.head is w or w.head.i not in inside) and w.pos not in ("PUNCT", "DET")]
+        return max(tops or words, key=lambda word: (word in self.arguments, word is preferred, word.i))
+
+    def _named(self, head: Word, first: Word, last: Word) -> Mention:
+        name = parse_name(self.tree.text[first.start : last.end])
+        plural = _is_plural(head) and head.lower.endswith(("s", "men")) and not name.titles
+        return Mention(head, first, last, "NAME", name.words[-1], plural, name.gender or "", self._sense(head), name)
+
+    def _pronoun(self, word: Word) -> Mention | None:
+        if word.lower in PRONOUNS and word.pos == "PRON" and word.text != "US":
+            if word.text == "I" and word.dep in ("compound", "nummod", "appos"):
+                return None  # World War I
+            family = PRONOUNS[word.lower]
+            gender = {"she": "f", "he": "m"}.get(family, "")
+            return Mention(word, word, word, "PRONOUN", family, family in ("we", "they"), gender)
+        wanted = word.lower in INDEFINITES or (word.lower in STAND_INS and word in self.arguments)
+        if not wanted or self._modifies(word) or _refers_to_nothing(word):
+            return None
+        return Mention(word, *extent(self.tree, word), "PRONOUN", word.lower, word.lower in PLURAL_STAND_INS)
+
+    def _noun(self, word: Word) -> Mention | None:
+        if word.pos == "PRON" or word.lower in STAND_INS or self._modifies(word) or _refers_to_nothing(word):
+            return None
+        first, last = extent(self.tree, word)
+        owner = word.child("poss")
+        if is_name(word) and owner and owner.pos != "PRON" and owner.i < first.i:
+            first = extent(self.tree, owner)[0]  # the King's Son
+        return self._common(word, first, last)
+
+    def _common(self, head: Word, first: Word, last: Word) -> Mention:
+        lemma, noun = _singular(head), self._sense(head)
+        if noun is UNKNOWN_NOUN and head.ent in _NUMERIC_LABELS:
+            noun = Noun(0, 0, "time")
+        return Mention(head, first, last, "NOUN", lemma, _is_plural(head), NOUN_GENDERS.get(lemma, ""), noun)
+
+    def _sense(self, word: Word) -> Noun:
+        lemma = _singular(word)
+        stands_for_people = lemma in PEOPLE_ADJECTIVES and (word.tag == "NNS" or word.has("det", ("the", "a", "an")))
+        if word.lower in self.people_words or lemma in self.people_words or (stands_for_people and word.text.islower()):
+            return PERSON_NOUN
+        return nouns().get(lemma, UNKNOWN_NOUN)
 
 
 def _is_inner(word: Word) -> bool:
     return word.ent_start >= 0 and word.head.ent_start == word.ent_start and word.head is not word
 
 
-def _mention(tree: Tree, word: Word, is_argument: bool, people_words: Container[str]) -> Mention | None:
-    if word.lower in PRONOUNS and word.pos == "PRON" and word.text != "US":
-        if word.text == "I" and word.dep in ("compound", "nummod", "appos"):
-            return None  # World War I
-        family = PRONOUNS[word.lower]
-        gender = {"she": "f", "he": "m"}.get(family, "")
-        return Mention(word, word, word, "PRONOUN", family, family in ("we", "they"), gender)
-    modifies = word.dep in ("compound", "nmod", "amod") or (
-        word.dep == "conj" and _is_inner(word) and word.ent == "ORG"
-    )
-    if not is_argument and (modifies or is_fragment(tree, word) or word.lower.rstrip(".") in NAME_SUFFIXES):
-        return None
-    if not any(map(str.isalpha, word.text)) or is_negative(word) or whole_of(word):
-        return None
-    first, last = extent(tree, word)
-    if word.lower in STAND_INS:
-        wanted = is_argument or word.lower in INDEFINITES
-        return Mention(word, first, last, "PRONOUN", word.lower, word.lower in PLURAL_STAND_INS) if wanted else None
-    if word.pos == "PRON":
-        return None
-    plural = word.tag in ("NNS", "NNPS") or word.lower in PLURAL_NOUNS or word.pos == "ADJ"
-    lemma = _singular(word) if plural else word.lemma
-    noun = nouns().get(lemma, UNKNOWN_NOUN)
-    if word.lower in people_words or lemma in people_words:
-        noun = PERSON_NOUN
-    is_given = first.lower in given_names() and (first is not word or gazetteer().get(word.lower) != "time")
-    numeric = word.ent in _NUMERIC_LABELS and not is_given
-    if is_name(word) and not numeric and not _is_capitalised_noun(tree, word, first, last, noun):
-        name = parse_name(tree.text[first.start : last.end])
-        plural = plural and word.lower.endswith(("s", "men")) and not name.titles
-        return Mention(word, first, last, "NAME", name.words[-1], plural, name.gender or "", noun, name)
-    if noun is UNKNOWN_NOUN and ("--" in word.text or "—" in word.text):
-        return None  # two words that the tokenizer failed to part
-    if noun is UNKNOWN_NOUN and word.ent in _NUMERIC_LABELS:
-        noun = Noun(0, 0, "time")
-    return Mention(word, first, last, "NOUN", lemma, plural, NOUN_GENDERS.get(lemma, ""), noun)
+def _refers_to_nothing(word: Word) -> bool:
+    """Whether it is a mark, a "nobody", or only counts something else."""
+    return not any(map(str.isalpha, word.text)) or is_negative(word) or whole_of(word) is not None
+
+
+def _is_plural(word: Word) -> bool:
+    """An adjective on its own is plural, as "the poor" are, unless it is "a local"."""
+    stands_alone = word.pos == "ADJ" and not word.has("det", ("a", "an"))
+    return word.tag in ("NNS", "NNPS") or word.lower in PLURAL_NOUNS or stands_alone
 
 
 def _singular(word: Word) -> str:
@@ -196,21 +309,25 @@ def _singular(word: Word) -> str:
     return word.lemma[:-1] if word.tag == "NNPS" and word.lemma[:-1] in nouns() else word.lemma
 
 
-def _is_capitalised_noun(tree: Tree, word: Word, first: Word, last: Word, noun: Noun) -> bool:
-    """Whether a supposed name is a title or a noun that stands alone: "the President", "the Committee"."""
+def _is_capitalised_noun(tree: Tree, word: Word, words: list[Word], noun: Noun) -> bool:
+    """Whether the words of a supposed name are a title or a noun that stands alone: "the President", "her Son"."""
+    first, last = words[0], words[-1]
+    if first.lower in NOBLE_TITLES and tree.lower_at(first.i + 1) == "of" and len(words) > 2:
+        return False
     determined = word.child("det", "poss") is not None
-    if is_title(word) or (noun.person == 5 and word.tag == "NNP" and word.lower not in given_names()):
+    means_person = noun.person == ALWAYS and word.tag == "NNP"
+    if is_title(word) or (means_person and (word.lower not in given_names() or (determined and first is word))):
         # "Attorney General" and "Labour Member" are offices, but "Miss King" and "Tom Butcher" are people.
         named = first is not word and (
             first.lower in given_names()
-            or first.lower.rstrip(".") in STYLES
+            or first.lower.rstrip(".") in SURE_TITLES | {"lord"}
             or (is_title(first) and not is_title(word))
         )
         if not named and (word.ent != "PERSON" or determined or (is_title(word) and word.lower not in given_names())):
-            return word.ent not in ("NORP", "ORG") or is_title(word)
+            return word.ent not in ("NORP", "ORG") or is_title(word) or (determined and first is last)
     opens = word.i == 0 or tree.words[word.i - 1].sentence != word.sentence
     plain_plural = opens and word.tag in ("NNS", "NNPS") and noun is not UNKNOWN_NOUN
-    common = plain_plural or (determined and (noun.person >= 3 or noun.group >= 3))
+    common = plain_plural or (determined and (noun.person >= MOSTLY or noun.group >= MOSTLY))
     return first is last and common and word.ent not in ("NORP", "PERSON") and word.lower not in gazetteer()
 
 

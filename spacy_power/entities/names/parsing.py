@@ -9,11 +9,11 @@ from spacy_power.entities.tables import gazetteer
 from spacy_power.entities.words import (
     COMPANY_SUFFIXES,
     FIRMS,
-    NAME_PARTICLES,
     NAME_SUFFIXES,
     THING_PREFIXES,
     THING_SUFFIXES,
 )
+from spacy_power.frames.proper_names import NAME_PARTICLES
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
 
 # The tokenizer leaves "Bennet,--she" in one piece.
