@@ -66,13 +66,25 @@ GIVEN_NAME_TITLES = words(
     "sir dame lady lord miss master king queen prince princess emperor empress pope aunt uncle cousin father "
     "mother brother sister grandma grandpa"
 )
+# "Old Celestine" is Celestine.
+EPITHETS = words("old young little big good great fat baby late")
+KIN_NOUNS = words(
+    "father mother parents son sons daughter daughters child children brother brothers sister sisters wife husband "
+    "widow widower uncle aunt nephew niece cousin grandfather grandmother grandson granddaughter stepfather "
+    "stepmother stepson stepdaughter descendant ancestor law"
+)
 # By these English tells apart the members of a family, so one person has only one of them.
 STYLES = words("mr mrs miss sir lady lord")
 
 # A name with one of these at either end is no person's, whatever else it holds: "Hurricane Dorian", "Victoria Park".
 THING_PREFIXES = words("hurricane storm cyclone typhoon tropical mount mt lake fort cape port operation hms uss hotel")
 THING_SUFFIXES = words(
-    "street road avenue square bridge island islands river valley airport station act prize award cup"
+    "street road avenue square bridge island islands river valley airport station act prize award cup county city "
+    "hotel abbey cottage cemetery boulevard mountains harbor harbour creek"
+)
+INSTITUTION_SUFFIXES = words(
+    "university college school academy institute hospital museum foundation bank party club society association "
+    "committee commission department council group times news airlines airways railway railroad theatre theater"
 )
 # Well-known firms that WordNet lacks, and that small parsers take for people.
 FIRMS = words(
@@ -105,7 +117,9 @@ _NICKNAMES = (
     "michael mike mick mickey|nathaniel nat nate|nicholas nick|patricia patty trish|peter pete|philip phillip phil|"
     "rebecca becky|richard dick rick ricky|robert bob bobby rob robbie|ronald ron|samuel sam sammy|sarah sally|"
     "stephen steven steve|susan sue susie|thomas tom tommy|timothy tim|victoria vicky|walter walt|"
-    "william will bill billy willie"
+    "william will bill billy willie willy|amelia millie|augustus gus|cynthia cindy|"
+    "eugene gene|francis frank|harriet hattie|judith judy|kimberly kim|leonard lenny|louis lou|martha mattie|"
+    "pamela pam|raymond ray|theodore theo|vincent vince|virginia ginny|zachary zack|maximilian max"
 )
 # Each short form of a given name, with its full form.
 NICKNAMES = {short: family.split()[0] for family in _NICKNAMES.split("|") for short in family.split()[1:]}

@@ -30,9 +30,10 @@ _OPENING_WORDS = words(
 _FUNCTION_WORDS = frozenset({"PRON", "DET", "ADP", "CCONJ", "SCONJ", "PART", "PUNCT", "NUM", "SYM"})
 _NOT_IN_A_NAME = words("i a an the and but or if when what who how it he she we you they that this there then so")
 _SENTENCE_ENDS = tuple(".!?:\"“”‘’'([_-—")
-# A word is someone's name if it is labelled so at least twice, and in this share of its uses.
+# A word is someone's name if it is labelled so at least twice, and tagged as a name in this share of its uses.
 _FEWEST_LABELS = 2
-_LABELLED_SHARE = 0.3
+_TAGGED_SHARE = 0.5
+_FAR_MORE = 10
 _LONGEST_TITLED_NAME = 4
 
 
@@ -43,19 +44,23 @@ def mend_names(words: list[Word]) -> None:
     inside = Counter(word.lower for word in capitalised if not is_opener(words, word))
     for word in capitalised:
         if (word.pos == "PROPN" or word.ent) and word.lower.rstrip(".") not in TITLES:
-            only_opens = not inside[word.lower] and is_opener(words, word)
-            if only_opens and (word.lower in _OPENING_WORDS or _is_interjection(words, word)):
+            is_ordinary = in_lower_case[word.lower] > max(1, _FAR_MORE * inside[word.lower])
+            is_meant = word.ent in ("ORG", "GPE") or (word.ent == "PERSON" and word.dep == "nsubj")
+            if not is_opener(words, word):
+                continue
+            if inside[word.lower] <= _FEWEST_LABELS and (word.lower in _OPENING_WORDS or _is_interjection(words, word)):
                 _demote(word, "INTJ", "UH")
-            elif only_opens and in_lower_case[word.lower] > 1 and word.ent not in ("ORG", "GPE"):
+            elif is_ordinary and not is_meant and inside[word.lower] <= _FEWEST_LABELS:
                 _demote(word, *(("NOUN", "NN") if word.pos == "PROPN" else (word.pos, word.tag)))
     for word in capitalised:
         if word.lower.rstrip(".") in SURE_TITLES and (name := _name_after(words, word)):
             _promote([word, *name])
     uses = Counter(word.text for word in capitalised)
-    labelled = Counter(word.text for word in capitalised if word.ent == "PERSON" and word.pos == "PROPN")
+    tagged = Counter(word.text for word in capitalised if word.pos == "PROPN")
+    labelled = Counter(word.text for word in capitalised if word.ent == "PERSON")
     for word in capitalised:
-        is_known = labelled[word.text] >= max(_FEWEST_LABELS, _LABELLED_SHARE * uses[word.text])
-        if is_known and word.pos != "PROPN" and _may_be_a_name(word):
+        is_known = labelled[word.text] >= _FEWEST_LABELS and tagged[word.text] >= _TAGGED_SHARE * uses[word.text]
+        if is_known and word.pos != "PROPN" and word.ent != "NORP" and _may_be_a_name(word):
             may_be_ordinary = is_opener(words, word) and in_lower_case[word.lower] and word.dep != "nsubj"
             if inside[word.lower] and not may_be_ordinary:
                 word.pos, word.tag, word.lemma = "PROPN", "NNP", word.lower

@@ -54,7 +54,7 @@ def is_fragment(tree: Tree, word: Word) -> bool:
 
 
 def _may_begin(word: Word) -> bool:
-    return word.text[0].isalnum() and (word.lower not in _SMALL_WORDS or word.lower in NAME_PARTICLES | {"the"})
+    return word.text[0].isalnum() and (word.lower not in _SMALL_WORDS or word.lower in NAME_PARTICLES)
 
 
 def _before(words: list[Word], first: Word, head: Word) -> Word | None:

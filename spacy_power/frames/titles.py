@@ -41,7 +41,7 @@ TITLES = (
     | MILITARY_TITLES
     | words(
         "ambassador archbishop attorney ayatollah bishop cardinal ceo chair chairman chairwoman chancellor chief "
-        "coach commissioner congressman congresswoman constable councillor deputy detective director doctor dr "
+        "coach commissioner comrade congressman congresswoman constable councillor deputy detective director doctor dr "
         "executive gov governor hon imam inspector judge justice leader mayor minister mp mx nurse officer pastor "
         "premier president president-elect prime prof professor rabbi rep representative rev reverend secretary sen "
         "senator sheriff speaker spokesman spokesperson spokeswoman squire superintendent vice"

@@ -186,7 +186,7 @@ class _Finder:
         found = self.at.get(head)
         if head.in_heading or (found and found.alias >= 0):
             return
-        if found and found.name and (found.first.i < first.i or last.i < found.last.i) and found.first.lower != "the":
+        if found and found.name and (found.first.i < first.i or last.i < found.last.i):
             # Whether "Miss Darcy" is the member "Darcy" is for the name matcher to say.
             found.alias = member if is_marked else -1
             return
@@ -235,11 +235,15 @@ class _Finder:
         words = self.tree.words[first.i : last.i + 1]
         free = words[max((i + 1 for i, each in enumerate(words) if each in self.at and each.i < word.i), default=0) :]
         words = list(takewhile(lambda each: each not in self.at, free))
+        while len(words) > 1 and words[-1].text.islower() and not words[0].text.islower():
+            words.pop()
         if not words:
             return
         first, last = words[0], words[-1]
         is_given = first.lower in given_names() and (first is not word or gazetteer().get(word.lower) != "time")
-        if (word.ent in _NUMERIC_LABELS and not is_given) or _is_capitalised_noun(self.tree, word, words, self._sense(word)):
+        if (word.ent in _NUMERIC_LABELS and not is_given) or _is_capitalised_noun(
+            self.tree, word, words, self._sense(word)
+        ):
             return
         self.at.update(dict.fromkeys(words, self._named(self._top(words, word), first, last)))
 

@@ -23,7 +23,7 @@ class Headlines:
         paragraphs = groupby(tree.words, key=lambda word: word.paragraph)
         self._paragraphs = {number for number, words in paragraphs if _is_headline(list(words))}
         prose = [word for word in tree.words if word.paragraph not in self._paragraphs] if self._paragraphs else []
-        self._names = {word.lower for word in prose if is_name(word)}
+        self._names = {word.lower for word in prose if is_name(word) and word.text[0].isupper()}
         self._ordinary = {word.text for word in prose if word.text.islower()}
 
     def __contains__(self, word: Word) -> bool:
@@ -39,7 +39,7 @@ class Headlines:
         return next(word for word in run if word.text[0].isalnum()), run[-1]
 
     def _is_known(self, word: Word) -> bool:
-        return word.lower in self._names and not is_title(word)
+        return word.lower in self._names and not is_title(word) and word.text[0].isalnum()
 
     def _fits(self, word: Word) -> bool:
         is_given = word.lower in given_names() and word.lower not in self._ordinary

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -12,11 +12,18 @@ from spacy_power.entities.linking.linker import Links
 from spacy_power.entities.linking.syntax import is_predicate
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.parsing import without_trailer
-from spacy_power.entities.words import GIVEN_NAME_TITLES, STYLES
-from spacy_power.frames.proper_names import is_title
+from spacy_power.entities.tables import given_names, nouns
+from spacy_power.entities.words import GIVEN_NAME_TITLES
+from spacy_power.frames.proper_names import NAME_PARTICLES, is_title
+from spacy_power.frames.titles import KINSHIP_TITLES, MILITARY_TITLES, NOBLE_TITLES, SURE_TITLES
 from spacy_power.frames.tree import Word
 
 Pronouns = Literal["she", "he", "they"]
+
+_TITLES_OF_ADDRESS = SURE_TITLES | GIVEN_NAME_TITLES | KINSHIP_TITLES | MILITARY_TITLES | NOBLE_TITLES
+# Among this many mentions by name, a wording that occurs once may be a slip.
+_MANY = 20
+_LONGEST_INITIALS = 3
 
 
 class Label(NamedTuple):
@@ -55,11 +62,11 @@ class Namer:
         if joined := next((m for m in mentions if m.members), None):
             parts = [self._member_name(member, cluster) for member in joined.members]
             return Label(f"{', '.join(parts[:-1])} and {parts[-1]}", kind, pronouns, "noun", narrator)
-        nouns = [m for m in mentions if m.form == "NOUN"]
-        referring = [m for m in nouns if not is_predicate(m)]
-        if not narrator and (referring or len(nouns) == len(mentions)):
+        described = [m for m in mentions if m.form == "NOUN"]
+        referring = [m for m in described if not is_predicate(m)]
+        if not narrator and (referring or len(described) == len(mentions)):
             # Of "the officer" and "the young officer", the commoner; on a tie, the earlier.
-            phrases = Counter(self._noun_phrase(m) for m in referring or nouns)
+            phrases = Counter(self._noun_phrase(m) for m in referring or described)
             return Label(phrases.most_common(1)[0][0], kind, pronouns, "noun", narrator)
         words = Counter(m.key for m in mentions if m.form == "PRONOUN")
         return Label("I" if narrator else words.most_common(1)[0][0], kind, pronouns, "pronoun", narrator)
@@ -70,30 +77,46 @@ class Namer:
         return self.document.text_of(member) if nested else self.label(cluster).name
 
     def _proper_name(self, mentions: list[Mention]) -> str:
-        sizes = {m: len(m.name.core) for m in mentions if m.name}
-        most = max(sizes.values())
-        longest = [m for m in mentions if sizes[m] == most]
-        if not longest[0].personal:
-            return _commonest([self._without(m, lambda word: word.lower == "the") for m in longest])
-        counts = Counter(m.name.core for m in longest if m.name)
-        core = counts.most_common(1)[0][0]
-        wordings = [m for m in longest if m.name and m.name.core == core]
+        """Choose the fullest wording that the text introduces someone by, or else uses most."""
+        forms: dict[tuple[str, ...], list[Mention]] = defaultdict(list)
+        for mention in mentions:
+            if mention.name:
+                forms[mention.name.core].append(mention)
+        if not mentions[0].personal:
+            return _commonest([self.document.text_of(m) for m in forms[max(forms, key=len)]])
+        known = {word for core, each in forms.items() if len(core) == 1 or len(each) > 1 for word in core}
+        sound = [core for core in forms if len(mentions) < _MANY or _is_sound(core, forms[core], known)]
+        core = max(sound or forms, key=lambda core: (len(core) > 1, len(forms[core]), len(core)))
+        opening = next((each for each in sound if len(each) > 1), core)
+        if len(opening) > len(core) and opening[-1] == core[-1] and min(map(len, opening)) > 1:
+            core = opening
+        wordings = forms[core]
         titled = [m for m in wordings if m.name and m.name.titles]
         if titled and self._needs_title(core, titled, wordings):
-            return _commonest([self.document.text_of(m) for m in titled])
-        name = _commonest(
-            [self._without(m, lambda word: is_title(word) or word.lower in ("the", ".")) for m in wordings]
-        )
+            name = _commonest([self.document.text_of(m) for m in titled])
+        else:
+            name = _commonest([self._without_titles(m) for m in wordings])
         # A signature may be the only place with the full name.
-        return name.title() if name.isupper() and len(core) > 1 else name
+        return name.title() if name.isupper() and len(name) > _LONGEST_INITIALS else name
 
     def _needs_title(self, core: tuple[str, ...], titled: list[Mention], wordings: list[Mention]) -> bool:
-        """Whether the title tells this person from another: one in the text, or one it implies, as "Mrs." does."""
-        titles = {title for m in titled if m.name for title in m.name.titles}
+        """Whether the title tells this person from another, or is all that the text has for a given name."""
+        names = [m.name for m in titled if m.name]
+        titles = {title for name in names for title in name.standard_titles}
+        always = len(titled) == len(wordings)
+        if names[0].words[0] == "of":
+            return True
         if len(core) > 1:
-            return "mrs" in titles and len(titled) == len(wordings) and self._bearers[core[0]] > 1
-        always = len(titled) == len(wordings) and not titles.isdisjoint(STYLES | GIVEN_NAME_TITLES | {"ms"})
-        return self._bearers[core[0]] > 1 or always
+            is_husbands = given_names().get(core[0]) == "m" or len(core[0]) == 1 or self._bearers[core[0]] > 1
+            return "mrs" in titles and always and is_husbands
+        is_usual = 2 * len(titled) > len(wordings) and not titles.isdisjoint(_TITLES_OF_ADDRESS)
+        return is_usual or (self._bearers[core[0]] > 1 and len(titled) * _MANY > len(wordings))
+
+    def _without_titles(self, mention: Mention) -> str:
+        name = mention.name
+        is_described = name and len(name.core) > 1 and name.words[0] not in {name.core[0], *NAME_PARTICLES}
+        description = name.words[0] if name and is_described else ""
+        return self._without(mention, lambda word: is_title(word) or word.lower in (".", description))
 
     def _without(self, mention: Mention, skip: Callable[[Word], bool]) -> str:
         words = self.document.tree.words[mention.first.i : mention.last.i + 1]
@@ -111,6 +134,14 @@ class Namer:
         # A capital that only starts the sentence is no part of the name.
         plain = opener.pos != "PROPN" and not opener.ent and text[1:2].islower()
         return text[:1].lower() + text[1:] if plain else text
+
+
+def _is_sound(core: tuple[str, ...], mentions: list[Mention], known: set[str]) -> bool:
+    """Whether a wording may name someone who has many mentions. One slip of the parser must not."""
+    *leading, last = core
+    is_given = all(word in known or word in given_names() or len(word) == 1 for word in leading)
+    is_surname = last in known or last not in nouns() or mentions[0].head.ent == "PERSON"
+    return len(mentions) > 1 or (is_given and is_surname and not mentions[0].head.text.isupper()) or {*core} <= known
 
 
 def _commonest(texts: list[str]) -> str:

@@ -5,23 +5,40 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from spacy_power.entities.tables import gazetteer
+from spacy_power.entities.tables import ALWAYS, UNKNOWN_NOUN, gazetteer, given_names, nouns
 from spacy_power.entities.words import (
     COMPANY_SUFFIXES,
+    EPITHETS,
     FIRMS,
+    INSTITUTION_SUFFIXES,
     NAME_SUFFIXES,
     THING_PREFIXES,
     THING_SUFFIXES,
 )
 from spacy_power.frames.proper_names import NAME_PARTICLES
-from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+from spacy_power.frames.titles import COURTESY_TITLES, FEMININE_TITLES, MASCULINE_TITLES, SURE_TITLES, TITLES
 
-# The tokenizer leaves "Bennet,--she" in one piece.
 _TRAILER = re.compile(r"(?<=\w)(?:['’]s)?(?:$|[,.;:!?]*(?:--|—).*)", re.DOTALL)
+_ARABIC_ARTICLE = re.compile(r"^[ae]l-(?=\w)")
 _WORD = re.compile(r"\w+(?:[-'’.&]\w+)*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _TITLE_SPELLINGS = {"mister": "mr", "doctor": "dr", "mme": "madame", "mlle": "mademoiselle"}
 _TITLES = frozenset(_ACCENT.sub("", unicodedata.normalize("NFKD", title)) for title in TITLES)
+_STANDARD_TITLES = COURTESY_TITLES | {
+    short: group.split()[0]
+    for group in (
+        "dr doctor|professor prof|reverend rev|general gen|colonel col|captain capt|lieutenant lieut lt|major maj|"
+        "sergeant sgt|governor gov|senator sen|representative rep congressman congresswoman|aunt auntie aunty"
+    ).split("|")
+    for short in group.split()[1:]
+}
+# Particles elsewhere in a name, but given names at its start: Al Gore.
+_GIVEN_PARTICLES = ("al", "della")
+
+
+def standard_title(title: str) -> str:
+    """Return "mrs" for "mme", and "general" for "gen"."""
+    return _STANDARD_TITLES.get(title, title)
 
 
 class Name(NamedTuple):
@@ -36,6 +53,11 @@ class Name(NamedTuple):
     words: tuple[str, ...]
 
     @property
+    def standard_titles(self) -> frozenset[str]:
+        """Its titles, each in one spelling and in English."""
+        return frozenset(map(standard_title, self.titles))
+
+    @property
     def gender(self) -> str | None:
         """ "f" or "m" if a title says so."""
         if any(title in FEMININE_TITLES for title in self.titles):
@@ -46,22 +68,38 @@ class Name(NamedTuple):
     def known_as(self) -> str:
         """What the word lists take it for: "country", "place", "organization", "time", "thing" or ""."""
         whole = self.titles + self.words
+        if len(self.words) == 1 and not self.standard_titles.isdisjoint(SURE_TITLES):
+            return ""  # Mr. Bridge
         if len(whole) > 1 and (whole[0] in THING_PREFIXES or whole[-1] in THING_SUFFIXES):
             return "thing"
-        if whole[0] in FIRMS or (len(whole) > 1 and whole[-1] in COMPANY_SUFFIXES):
+        if whole[0] in FIRMS or (len(whole) > 1 and whole[-1] in COMPANY_SUFFIXES | INSTITUTION_SUFFIXES):
             return "organization"
         return gazetteer().get("_".join(whole), "")
 
     @property
     def core(self) -> tuple[str, ...]:
-        """The words without particles ("de") and suffixes ("Jr.")."""
-        words = self.words[:-1] if self.suffix else self.words
-        return tuple(word for word in words[:-1] if word not in NAME_PARTICLES) + words[-1:]
+        """The words without particles ("de"), suffixes ("Jr.") and a description ("Old", "Journalist")."""
+        return _core(self.words[:-1] if self.suffix else self.words, bool(self.titles))
 
     @property
     def suffix(self) -> str | None:
         """ "jr", "ii" or the like."""
         return self.words[-1] if len(self.words) > 1 and self.words[-1] in NAME_SUFFIXES else None
+
+
+@lru_cache(maxsize=2**14)
+def _core(words: tuple[str, ...], titled: bool) -> tuple[str, ...]:
+    *leading, last = words
+    if leading and (_describes(leading[0]) or (titled and leading[0] == "of")):
+        del leading[0]
+    kept = [
+        word for i, word in enumerate(leading) if word not in NAME_PARTICLES or (not i and word in _GIVEN_PARTICLES)
+    ]
+    return (*kept, _ARABIC_ARTICLE.sub("", last))
+
+
+def _describes(word: str) -> bool:
+    return word in EPITHETS or (nouns().get(word, UNKNOWN_NOUN).person == ALWAYS and word not in given_names())
 
 
 def without_trailer(text: str) -> str:

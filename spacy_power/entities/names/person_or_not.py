@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 
-from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.names.evidence import Wordings, firm_gender, pronoun_votes, speaks_in_a_story
 from spacy_power.entities.names.parsing import Name
-from spacy_power.entities.tables import UNKNOWN_NOUN, given_names, nouns
-
-Wordings = dict[Name, list[Mention]]
+from spacy_power.entities.tables import NEARLY_ALWAYS, UNKNOWN_NOUN, given_names, nouns
+from spacy_power.frames.titles import NOBLE_TITLES
 
 _LOCATIVES = frozenset({"in", "at", "near", "into", "across", "outside", "throughout"})
-_PLACE_LABELS = ("GPE", "LOC", "FAC", "NORP")
+_PLACE_LABELS = ("GPE", "LOC", "FAC", "NORP", "LANGUAGE")
+# The entity recogniser misses many people, and invents few.
+_LABELLED_SHARE = 1 / 3
+_LONGEST_UNLABELLED = 3
 
 
-def personal_wordings(wordings: Wordings) -> Wordings:
+def personal_wordings(document: ParsedDocument, wordings: Wordings, cast: Iterable[Name] = ()) -> Wordings:
     """Pick the names of people. Entity labels are often wrong, so one sure use speaks for the others."""
     # After "Hurricane Dorian" or "Ford Motor Company", the short name is theirs unless a person has it too.
     taken = {name.words[-1] for name in wordings if name.known_as == "thing"}
@@ -22,14 +26,45 @@ def personal_wordings(wordings: Wordings) -> Wordings:
     sure = {
         name
         for name, mentions in wordings.items()
-        if _looks_personal(name, mentions) and (name.titles or len(name.words) > 1 or name.words[0] not in taken)
+        if _behaves_like_a_person(document, name, mentions)
+        or (_looks_personal(name, mentions) and (name.titles or len(name.words) > 1 or name.words[0] not in taken))
     }
-    known = {name.core for name in sure} | {(word,) for name in sure for word in (name.core[0], name.core[-1])}
-    return {
-        name: mentions
-        for name, mentions in wordings.items()
-        if name in sure or (name.core in known and not _is_place(name, mentions) and not _has_article(mentions))
-    }
+    # The "Norway" of the Prince of Norway is still the country.
+    telling = [name for name in sure if not (name.words[0] == "of" and Name((), name.core).known_as)]
+    telling += [name for name in cast if name not in wordings and (name.titles or name.core[0] in given_names())]
+    known = {name.core for name in telling} | {(word,) for name in telling for word in (name.core[0], name.core[-1])}
+    called = {name.core[0] for name in telling if len(name.core) == 1}
+    with_article = {name.core[-1] for name in sure if _has_article(wordings[name])}
+
+    def is_another_form(name: Name, mentions: list[Mention]) -> bool:
+        if _has_article(mentions):
+            return name.core[-1] in with_article and not name.known_as
+        # "Harold Harlow" is a person where "Harlow" or "Harold" is, unless he is "Harold Square".
+        is_longer = (
+            not name.known_as and not _is_institution(name) and not called.isdisjoint((name.core[0], name.core[-1]))
+        )
+        return (name.core in known or (is_longer and _is_unlike_words(name, called))) and not _is_place(name, mentions)
+
+    return {name: mentions for name, mentions in wordings.items() if name in sure or is_another_form(name, mentions)}
+
+
+def is_placed(mention: Mention) -> bool:
+    """Whether this mention of a name that a place has too is the place: "in Washington"."""
+    name = mention.name
+    return bool(
+        name and name.known_as in ("place", "country") and _is_located(mention) and mention.head.head.lower != "at"
+    )
+
+
+def _behaves_like_a_person(document: ParsedDocument, name: Name, mentions: list[Mention]) -> bool:
+    """Whether it talks as in a story, or is often "she" or "he", whatever it is called: the Mock Turtle."""
+    if name.known_as in ("organization", "country") or mentions[0].plural or _is_institution(name):
+        return False
+    spoken = sum(map(speaks_in_a_story, mentions))
+    if spoken > 1 or (spoken and mentions[0].noun.category == "animal"):
+        return True
+    is_plain = len(name.words) == 1 and not name.known_as and not _has_article(mentions)
+    return is_plain and not mentions[0].head.text.isupper() and bool(firm_gender(pronoun_votes(document, mentions)))
 
 
 def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
@@ -37,24 +72,44 @@ def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     known, given = name.known_as, name.core[0] in given_names()
     if known in ("thing", "organization") or "and" in name.words or _is_place(name, mentions):
         return False
+    if name.titles and name.words[0] == "of":
+        return name.titles[-1] in NOBLE_TITLES
     if name.titles and (len(name.core) == 1 or labels["ORG"] < len(mentions)):
         return not known
     # "Jane" is a given name first and a place second, but "Hong Kong" and "Easter" are nobody.
-    if _has_article(mentions) or (known and (len(name.core) > 1 or not given)):
+    if _has_article(mentions) or (known and (len(name.words) > 1 or not given)):
         return False
-    nouns_in_it = [nouns().get(word, UNKNOWN_NOUN) for word in name.core[1:]]
-    if ("of" in name.core[:3] and not given) or any(noun.group >= 4 for noun in nouns_in_it):
+    if ("of" in name.core[:3] and not given) or _is_institution(name):
         return False
-    if 3 * labels["PERSON"] >= len(mentions):
+    if labels["PERSON"] >= _LABELLED_SHARE * len(mentions):
         return True
+    if 2 * (labels["NORP"] + labels["LANGUAGE"]) > len(mentions) and name.core[-1] in nouns():
+        return False  # French
     # The parser labels many a given name as a place, so the label needs the word lists or a preposition beside it.
     placed = sum(m.head.ent in _PLACE_LABELS and (bool(known) or m.head.dep == "pobj" or m.plural) for m in mentions)
-    return given and len(name.core) <= 3 and 2 * placed <= len(mentions)
+    return given and len(name.core) <= _LONGEST_UNLABELLED and 2 * placed <= len(mentions)
+
+
+def _is_institution(name: Name) -> bool:
+    return any(nouns().get(word, UNKNOWN_NOUN).group >= NEARLY_ALWAYS for word in name.core[1:])
+
+
+def _is_unlike_words(name: Name, called: set[str]) -> bool:
+    """Whether each part of a name is somebody's name already, a given name, or no ordinary noun."""
+    *leading, last = name.core
+    fits = all(word in called or word in given_names() or len(word) == 1 for word in leading[:1])
+    return (
+        fits and len(leading) < _LONGEST_UNLABELLED and "of" not in leading and (last in called or last not in nouns())
+    )
+
+
+def _is_located(mention: Mention) -> bool:
+    head = mention.head
+    return head.dep == "pobj" and head.head.lower in _LOCATIVES and head.ent != "PERSON"
 
 
 def _is_place(name: Name, mentions: list[Mention]) -> bool:
-    heads = [mention.head for mention in mentions]
-    located = sum(head.dep == "pobj" and head.head.lower in _LOCATIVES and head.ent != "PERSON" for head in heads)
+    located = sum(map(_is_located, mentions))
     return located * (4 if name.known_as else 2) > len(mentions) and not name.titles
 
 

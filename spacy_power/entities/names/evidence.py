@@ -1,0 +1,143 @@
+"""What a document shows about its names, apart from their spelling."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.names.parsing import Name
+from spacy_power.entities.tables import MOSTLY
+from spacy_power.entities.words import KIN_NOUNS
+from spacy_power.frames.titles import NOBLE_TITLES
+from spacy_power.frames.tree import Word
+from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS, words
+
+Wordings = dict[Name, list[Mention]]
+
+# How many mentions after a name are searched for its pronoun, and before it for another name.
+_NEARBY = 6
+# How surely a pronoun that follows a subject stands for it.
+_REFLEXIVE_VOTE, _SUBJECT_VOTE, _POSSESSIVE_VOTE = 4, 2, 1
+# Pronouns leave no doubt if one gender leads by this many votes, and has this share of them.
+_FIRM_LEAD, _FIRM_SHARE = 4, 0.8
+# Two wordings are two people once they have met: one acts on the other, or they share this many sentences.
+_SENTENCES_FOR_A_MEETING = 6
+# In a long book a wrong parse will bring any two together, so they must meet once in this many mentions.
+_MENTIONS_FOR_A_MEETING = 30
+_NAMING_VERBS = words("be become call name christen dub style sign mean")
+_BEFORE_KIN = words(", of was is were are late the named")
+_KIN_REACH = 4
+_RENAMING = re.compile(
+    r",? \(?(?:(?:(?:also|better|best|later|popularly|commonly|otherwise) )?known as|alias|a\.?k\.?a\.?|born|n[ée]e) [\"“]?"
+)
+_BRACKET = re.compile(r"(?: of [\w ]+)? \(")
+
+
+def pronoun_votes(document: ParsedDocument, mentions: list[Mention]) -> Counter[str]:
+    """Count "f" and "m" by the pronoun that follows each subject, where nobody else comes between."""
+    votes: Counter[str] = Counter()
+    for mention in mentions:
+        head = mention.head
+        if head.dep not in ("nsubj", "nsubjpass") or head.child("conj"):
+            continue
+        for later in document.mentions[mention.i + 1 : mention.i + 1 + _NEARBY]:
+            word = later.head
+            if word.sentence > head.sentence + 1 or word.quote != head.quote or word.paragraph != head.paragraph:
+                break
+            if later.family in ("she", "he"):
+                votes[later.gender] += _vote(word)
+                break
+            is_someone = later.head.ent == "PERSON" or later.gender or later.noun.person >= MOSTLY
+            if is_someone and not later.plural and word.dep not in ("appos", "attr"):
+                break
+    return +votes
+
+
+def firm_gender(votes: Counter[str]) -> str:
+    """Return the gender that the votes leave in no doubt, or ""."""
+    gender = leaning(votes)
+    is_firm = abs(votes["f"] - votes["m"]) >= _FIRM_LEAD and votes[gender] >= _FIRM_SHARE * votes.total()
+    return gender if is_firm else ""
+
+
+def leaning(votes: Counter[str]) -> str:
+    """Return the gender with more votes, or ""."""
+    return "" if votes["f"] == votes["m"] else max("fm", key=votes.__getitem__)
+
+
+def _vote(pronoun: Word) -> int:
+    if pronoun.lower in REFLEXIVES:
+        return _REFLEXIVE_VOTE
+    return _SUBJECT_VOTE if pronoun.lower in ("she", "he") else _POSSESSIVE_VOTE * (pronoun.dep == "poss")
+
+
+def speaks_in_a_story(mention: Mention) -> bool:
+    """Whether it follows a verb of speech, as in "said the Scarecrow", which is not written of a newspaper."""
+    verb = mention.head.head
+    return verb.lemma in SPEECH_VERBS and verb.i < mention.head.i and any(c.verb is verb for c in mention.acts)
+
+
+def is_relative(document: ParsedDocument, mention: Mention) -> bool:
+    """Whether a name comes as someone's kin: "his niece Mary", "the son of John", "born to Ann and Tom"."""
+    head = mention.head
+    while head.dep == "conj" and head.head in document.at and head.i - head.head.i < 2 * _NEARBY:
+        head = head.head
+    mention = document.at.get(head, mention)
+    if (head.dep == "dobj" and head.head.lemma in ("marry", "wed")) or (
+        head.head.lower in ("to", "by") and head.head.head.lower in ("born", "married", "survived")
+    ):
+        return True
+    if any(c.dep == "appos" and c.lower in KIN_NOUNS and c.child("poss") for c in head.children):
+        return True
+    before = (document.tree.lower_at(mention.first.i - back) for back in range(1, _KIN_REACH + 1))
+    return next((word for word in before if word not in _BEFORE_KIN), "") in KIN_NOUNS
+
+
+def wordings_apart(wordings: Wordings) -> dict[Name, frozenset[Name]]:
+    """Return for each wording those that must be someone else's, because the two meet in the text."""
+    named = sorted(((m, name) for name, mentions in wordings.items() for m in mentions), key=lambda pair: pair[0].i)
+    meetings: Counter[frozenset[Name]] = Counter()
+    for i, (mention, name) in enumerate(named):
+        for earlier, other in named[max(i - _NEARBY, 0) : i]:
+            if other != name and earlier.head.sentence == mention.head.sentence:
+                meetings[frozenset((name, other))] += _meeting(earlier, mention)
+    apart = defaultdict(set)
+    for (a, b), weight in meetings.items():
+        needed = max(1, min(len(wordings[a]), len(wordings[b])) / _MENTIONS_FOR_A_MEETING)
+        if weight >= needed * _SENTENCES_FOR_A_MEETING:
+            apart[a].add(b)
+            apart[b].add(a)
+    return {name: frozenset(others) for name, others in apart.items()}
+
+
+def _meeting(first: Mention, second: Mention) -> int:
+    """Weigh two names of one sentence, in shared sentences."""
+    a, b = first.head, second.head
+    if (
+        a.quote != b.quote
+        or b.dep in ("appos", "attr", "oprd")
+        or b.head.lemma in _NAMING_VERBS
+        or b.head.lower == "as"
+    ):
+        return 0
+    is_joined = b.dep == "conj" and b.head is a and a.has("cc", ("and", "&"))
+    acts_on = any(
+        clause is other for x, y in ((first, second), (second, first)) for clause in x.acts for other in y.undergoes
+    )
+    return _SENTENCES_FOR_A_MEETING if is_joined or acts_on else 1
+
+
+def renamings(document: ParsedDocument, names: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Yield the pairs that the text declares to be one: "Elizabeth Seaman, known as Nellie Bly"."""
+    for first, second in pairwise(names):
+        if not (first.name and second.name) or second.first.i - first.last.i > _NEARBY:
+            continue
+        between = re.sub(r"\s+", " ", document.tree.text[first.last.end : second.first.start])
+        # Any other name in brackets may be the actor's.
+        spells_out = _BRACKET.fullmatch(between) and first.name.core[0] in second.name.core[:-1]
+        is_rank = between == ", " and second.name.words[0] == "of" and second.head.dep == "appos"
+        if spells_out or _RENAMING.fullmatch(between) or (is_rank and not NOBLE_TITLES.isdisjoint(second.name.titles)):
+            yield first, second

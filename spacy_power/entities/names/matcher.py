@@ -1,0 +1,395 @@
+"""The one matcher of personal names, for the names of a document and for the people of many documents."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from math import log1p
+
+from spacy_power.entities.names.comparing import full_form, is_part_of, is_spelling_of
+from spacy_power.entities.names.parsing import Name
+from spacy_power.entities.tables import given_names, nouns
+from spacy_power.entities.words import GIVEN_NAME_TITLES, NICKNAMES, STYLES
+from spacy_power.frames.titles import COURTESY_TITLES, KINSHIP_TITLES, MILITARY_TITLES, NOBLE_TITLES
+from spacy_power.frames.words import words
+
+_WOMENS_STYLES = words("miss mrs lady")
+_WIVES_STYLES = words("mrs lady")
+# "Aunt Marsh" is not Amy Marsh, nor "King George" George Reed, unless the text gives the full name that title too.
+_OWN_TITLES = (KINSHIP_TITLES - words("father brother sister mother")) | words("king queen emperor empress pope")
+_BEFORE_GIVEN_NAMES = GIVEN_NAME_TITLES | KINSHIP_TITLES | NOBLE_TITLES
+# Any story may have a Dr. Reed, so across documents these titles show nothing.
+_EVERYDAY_TITLES = (
+    frozenset(COURTESY_TITLES)
+    | STYLES
+    | KINSHIP_TITLES
+    | MILITARY_TITLES
+    | words("dr professor officer detective sheriff")
+)
+# Someone who has been "Lady Catherine" this often, and nearly always, is not the plain "Catherine".
+_TITLED_OFTEN = 5
+_TITLED_SHARE = 0.9
+# A narrator who uses both "Kitty" and "Catherine" this often means two people.
+_NARRATED_OFTEN = 5
+# No more bearers of one word than this are compared, so that time stays linear.
+_CROWD = 60
+
+
+@dataclass(eq=False)
+class Use:
+    """A name and what is known of its use: all mentions in one wording, or one person of one document.
+
+    Attributes:
+        name: The name.
+        count: How many mentions have it.
+        key: What others' `apart` calls it.
+        apart: The keys of the uses that cannot have its bearer.
+        gender: "f" or "m" if the pronouns leave no doubt.
+        leaning: "f" or "m" if there is any sign of it.
+        narrated: How many of the mentions are outside quotations.
+        position: Where it first occurs.
+        is_relative: Whether it is introduced as someone's kin.
+        company: Across documents, marks that it shares with uses in documents about the same people.
+        is_character: Across documents, whether its document seems to have a person of its own by this name.
+    """
+
+    name: Name
+    count: int
+    key: Hashable
+    apart: frozenset[Hashable] = frozenset()
+    gender: str = ""
+    leaning: str = ""
+    narrated: int = 0
+    position: int = 0
+    is_relative: bool = False
+    company: frozenset[Hashable] = frozenset()
+    is_character: bool = False
+
+
+@dataclass(eq=False)
+class Bearer:
+    """One person, with the uses that name them. The first of those has the fullest name.
+
+    Attributes:
+        hint: The gender that the given name suggests, or "".
+        family_count: How many mentions, of anyone, have their surname.
+        gender: "f" or "m" where a title or the pronouns say so.
+        count: How many mentions they have.
+    """
+
+    name: Name
+    given: str | None
+    surname: str | None
+    hint: str
+    family_count: int = 0
+    gender: str = ""
+    count: int = 0
+    uses: list[Use] = field(default_factory=list)
+    titles: Counter[str] = field(default_factory=Counter)
+    keys: set[Hashable] = field(default_factory=set)
+    company: set[Hashable] = field(default_factory=set)
+
+    @property
+    def styles(self) -> frozenset[str]:
+        """Those of "mr", "miss" and the like that the person has been given."""
+        return STYLES.intersection(self.titles)
+
+    @property
+    def prominence(self) -> float:
+        """How much the text is about them. One of a family that it keeps naming outweighs a passing stranger."""
+        return self.count * (1 + log1p(self.family_count))
+
+    @property
+    def position(self) -> int:
+        """Where the person is first named."""
+        return min(use.position for use in self.uses)
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether they are first named as someone's kin."""
+        return min(self.uses, key=lambda use: use.position).is_relative
+
+    def add(self, use: Use, count: int | None = None) -> None:
+        """Give the person a use, or only `count` of its mentions, which say nothing about them."""
+        self.count += use.count if count is None else count
+        if count is None:
+            self.uses.append(use)
+            self.gender = self.gender or use.name.gender or use.gender
+            self.titles.update(dict.fromkeys(use.name.standard_titles, use.count))
+            self.keys.add(use.key)
+            self.company |= use.company
+
+    def fits(self, use: Use) -> bool:
+        """Whether nothing in the titles, the suffix, the pronouns or the grammar says that this is someone else."""
+        name = use.name
+        gender, own = name.gender or use.gender, self.gender or self.hint
+        is_other_gender = gender and own and gender != own
+        # The given name is no evidence against the very name that holds it, unless that is a wife's: Mrs. John Reed.
+        if is_other_gender and (self.gender or name.gender or name.core[0] != self.name.core[0]):
+            return False
+        if name.suffix and name.suffix != self.name.suffix:
+            return False
+        styles = STYLES & name.standard_titles
+        return use.apart.isdisjoint(self.keys) and not (styles and self.styles and styles.isdisjoint(self.styles))
+
+
+class Matcher:
+    """Finds who can bear each name. Ask in the order of `ordered`, and `add` each use to a bearer, old or `new`.
+
+    Args:
+        uses: All the uses that will be matched.
+        cautious: Whether they come from different documents, where a likeness of names is not enough.
+    """
+
+    def __init__(self, uses: Iterable[Use], *, cautious: bool = False) -> None:
+        self.uses, self.cautious = list(uses), cautious
+        self.bearers: list[Bearer] = []
+        self._by_given: dict[str, list[Bearer]] = defaultdict(list)
+        self._by_surname: dict[str, list[Bearer]] = defaultdict(list)
+        self._by_middle: dict[str, list[Bearer]] = defaultdict(list)
+        self._by_pair: dict[tuple[str, str], list[Bearer]] = defaultdict(list)
+        self._namesakes: dict[tuple[str, ...], list[Bearer]] = defaultdict(list)
+        names = [use.name for use in self.uses]
+        self._alone = {name.core[0] for name in names if len(name.core) == 1}
+        self._firsts = {name.core[0] for name in names if len(name.core) > 1}
+        self._styled = {n.core[0] for n in names if len(n.core) == 1 and not {"mr", "mrs"}.isdisjoint(n.titles)}
+        self._surnames = self._styled | {name.core[-1] for name in names if len(name.core) > 1}
+        self._surnames |= {
+            n.core[0] for n in names if n.titles and n.titles[-1] not in _BEFORE_GIVEN_NAMES
+        } - self._firsts
+        self._ends: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for first, last in ((name.core[0], name.core[-1]) for name in names if len(name.core) > 1):
+            self._ends[first].add((first, last))
+            self._ends[last].add((first, last))
+        self._unmarried: Counter[str] = Counter()
+        self._bare: Counter[str] = Counter()
+        self._narrated: Counter[str] = Counter()
+        self._families: Counter[str] = Counter()
+        for use in self.uses:
+            self._narrated[use.name.core[0]] += use.narrated
+            self._families[use.name.core[-1]] += use.count
+            if "miss" in use.name.standard_titles:
+                self._unmarried[full_form(use.name.core[0])] += use.count
+            elif len(use.name.core) == 1 and not use.name.titles:
+                self._bare[full_form(use.name.core[0])] += use.count
+
+    def ordered(self) -> list[Use]:
+        """Return the uses from the most telling to the least: full names, given names, then surnames."""
+
+        def order(use: Use) -> tuple:
+            core, titled = use.name.core, bool(use.name.titles)
+            if len(core) > 1:
+                return 0, -len(core), sum(len(word) == 1 for word in core), not titled, -use.count
+            stage = 1 if self._is_given(use.name) else 2
+            return stage, not titled, core[0] in NICKNAMES, use.is_character, -use.count
+
+        return sorted(self.uses, key=order)
+
+    def new(self, use: Use) -> Bearer:
+        """Register a person under this use's name. The use is not added yet."""
+        name = use.name
+        first, last = name.core[0], name.core[-1]
+        is_full = len(name.core) > 1
+        hint = given_names().get(first, "") if is_full or self._is_given(name) else ""
+        is_husbands = is_full and hint == "m" and "mrs" in name.standard_titles
+        given = first if (is_full or self._is_given(name)) and not is_husbands else None
+        hint = "" if use.leaning and use.leaning != hint else hint
+        bearer = Bearer(name, given, last if is_full or not given else None, hint, self._families[last] * is_full)
+        self.bearers.append(bearer)
+        self.register(bearer, name, given=bearer.given, surname=bearer.surname)
+        if not use.is_character:
+            self._namesakes[name.core].append(bearer)
+        return bearer
+
+    def register(self, bearer: Bearer, name: Name, *, given: str | None, surname: str | None) -> None:
+        """Let a bearer be found by a name."""
+        if given:
+            self._by_given[full_form(given)].append(bearer)
+        if surname:
+            self._by_surname[surname].append(bearer)
+        core = name.core
+        for word in core[1:-1]:
+            self._by_middle[word].append(bearer)
+        if len(core) > 1:
+            openers = {full_form(core[0]), f"{core[0][0]}."}
+            for pair in {*((opener, core[-1]) for opener in openers), *zip(core, core[1:], strict=False)}:
+                self._by_pair[pair].append(bearer)
+
+    def candidates(self, use: Use) -> list[Bearer]:
+        """Return those who may bear a name, once the signs that tell between them are used up."""
+        name = use.name
+        if len(name.core) > 1:
+            found = self._for_full_name(use)
+        elif self._is_given(name):
+            found = self._for_given_name(use)
+        else:
+            found = self._for_surname(use)
+        found = self._with_evidence(use, found) if self.cautious else found
+        found = _prefer(found, lambda bearer: not name.standard_titles.isdisjoint(bearer.titles))
+        if self.cautious:
+            found = _prefer(found, lambda bearer: bool(use.leaning) and use.leaning == (bearer.gender or bearer.hint))
+        return found
+
+    def has_one_full_name(self, word: str) -> bool:
+        """Whether the uses have this word at an end of just one full name."""
+        return len(self._ends[word]) == 1
+
+    def _is_given(self, name: Name) -> bool:
+        """Whether a name of one word is a given name."""
+        word = name.core[0]
+        hint = given_names().get(word)
+        if word in self._surnames or (name.gender and hint and hint != name.gender) or name.words[0] == "of":
+            return False
+        if not name.titles or name.titles[-1] in _BEFORE_GIVEN_NAMES:
+            return hint is not None or word in NICKNAMES or word in self._firsts
+        return word in self._firsts and bool(hint)  # "Madam Mina", "Mr. Frank"
+
+    def _fitting(self, use: Use, *groups: list[Bearer]) -> list[Bearer]:
+        limit = _CROWD if self.cautious or len(use.name.core) > 1 else None
+        return [each for each in dict.fromkeys(chain(*(islice(g, limit) for g in groups))) if each.fits(use)]
+
+    def _for_full_name(self, use: Use) -> list[Bearer]:
+        name = use.name
+        core = name.core
+        opener = f"{core[0]}." if len(core[0]) == 1 else full_form(core[0])
+        pairs = [(opener, core[-1]), (core[0][0], core[-1]), (core[0], core[1])]
+        found = self._fitting(use, *(self._by_pair.get(pair, []) for pair in pairs))
+        # A son is "Jr." wherever his father is named too, so only a name that is long already may drop it.
+        found = [each for each in found if name.suffix or each.name.suffix not in ("jr", "sr") or len(core) > 2]
+        is_wifes = "mrs" in name.standard_titles and given_names().get(core[0]) == "m"
+        found = [each for each in found if bool(each.given) != is_wifes or each.gender == "f" == name.gender]
+        found = [each for each in found if not self._are_two(core[0], each.name.core[0])]
+        for is_match in (
+            lambda full: is_spelling_of(core, full, nicknames=False) or is_spelling_of(full, core, nicknames=False),
+            lambda full: is_spelling_of(core, full, nicknames=True) or is_spelling_of(full, core, nicknames=True),
+            lambda full: is_part_of(core, full),
+        ):
+            if matches := [each for each in found if any(map(is_match, _full_names(each)))]:
+                return _prefer(matches, lambda each: each.name.core == core)
+        return []
+
+    def _for_given_name(self, use: Use) -> list[Bearer]:
+        word, titles = use.name.core[0], use.name.standard_titles
+        found = self._fitting(use, self._by_given.get(full_form(word), []), self._namesakes.get((word,), []))
+        # Ned and Teddy may both be Edward, but that does not make them one.
+        found = [each for each in found if word in (each.given, full_form(word)) or each.given not in NICKNAMES]
+        found = [each for each in found if not self._are_two(word, each.given or word)]
+        if not titles:
+            found = [each for each in found if each.given != word or not _keeps_title(each)]
+            found = found or self._by_middle_name(use)
+        elif titles & _OWN_TITLES:
+            found = [each for each in found if not titles.isdisjoint(each.titles)]
+        elif titles & (NOBLE_TITLES | {"sir", "lord", "lady"}):
+            # Sir William is not the William Collins whom the text calls Mr. Collins.
+            found = [each for each in found if not titles.isdisjoint(each.titles) or each.surname not in self._styled]
+        return _prefer(found, lambda each: each.given == word)
+
+    def _for_surname(self, use: Use) -> list[Bearer]:
+        word, titles = use.name.core[0], use.name.standard_titles
+        found = self._fitting(use, self._by_surname.get(word, []), self._namesakes.get((word,), []))
+        by_given = self._fitting(use, self._by_given.get(full_form(word), []))
+        if not self.cautious and not titles & _WIVES_STYLES:
+            # "President Harlow" is not the niece who is introduced further on.
+            found = [each for each in found if not (each.uses and _is_later_relative(each.uses[0], use))]
+        if not titles:
+            by_given = [each for each in by_given if not _keeps_title(each)]
+            # Where a family shares a surname, the bare name is not used of its Miss, Mrs. or aunt.
+            unstyled = [each for each in found if not _has_family_title(each) or use.leaning == "f"]
+            return list(dict.fromkeys(by_given + unstyled)) or found or self._by_middle_name(use)
+        if titled := [each for each in found + by_given if not titles.isdisjoint(each.titles)]:
+            if "miss" not in titles:
+                return titled
+        elif titles & _OWN_TITLES or (titles & _WIVES_STYLES and word in self._unmarried and not self.cautious):
+            return []  # Where there is a Miss Lucas, Charlotte Lucas is not Lady Lucas unless the text calls her so.
+        found = [each for each in found if _may_take(each, titles)]
+        familiar = [each for each in found if self._narrated[each.given or ""] >= _NARRATED_OFTEN]
+        if "lady" in titles or ("mrs" in titles and len(familiar) > 1):
+            # Those whom the narrator calls by their given names are the daughters.
+            found = [each for each in found if each not in familiar]
+        if "miss" in titles and len(found) > 1 and not self.cautious:
+            # "Miss Bennet" is the eldest daughter; it is her sisters who are "Miss Elizabeth".
+            return [min(_prefer(found, lambda each: not each.is_relative), key=self._junior_share)]
+        # "Mr. Xi" is Xi Jinping, if nobody calls him Jinping.
+        return found or [each for each in by_given if each.surname not in self._alone and word not in given_names()]
+
+    def _by_middle_name(self, use: Use) -> list[Bearer]:
+        """Return Pedro Sánchez Pérez for "Sánchez", who is not called Pérez."""
+        found = self._fitting(use, self._by_middle.get(use.name.core[0], []))
+        return [each for each in found if each.surname not in self._alone]
+
+    def _are_two(self, given: str, other: str) -> bool:
+        """Whether a nickname and its full form are both in the narrator's regular use."""
+        is_nickname = given != other and full_form(given) == full_form(other)
+        return is_nickname and min(self._narrated[given], self._narrated[other]) >= _NARRATED_OFTEN
+
+    def _junior_share(self, bearer: Bearer) -> float:
+        given = full_form(bearer.given or "")
+        return (self._unmarried[given] + 1) / (self._bare[given] + 1)
+
+    def _with_evidence(self, use: Use, found: list[Bearer]) -> list[Bearer]:
+        """Keep the bearers for whom there is more to say than that the name would fit them."""
+        name = use.name
+        if together := [each for each in found if not use.company.isdisjoint(each.company)]:
+            return _prefer(together, lambda each: len(each.name.core) > 1)
+        if len(name.core) > 1:
+            return [each for each in found if is_spelling_of(name.core, each.name.core, nicknames=False)]
+        word, titles = name.core[0], name.standard_titles
+        if in_office := [each for each in found if not (titles - _EVERYDAY_TITLES).isdisjoint(each.titles)]:
+            return in_office
+        if use.is_character:
+            return []
+        # A document that gives only a surname, and says little of its bearer, expects the reader to know who it is.
+        fuller = [each for each in found if each.surname == word and each.given]
+        fuller = [each for each in fuller if not use.leaning or (each.gender or each.hint) in ("", use.leaning)]
+        fuller = _prefer(fuller, lambda each: bool(use.leaning) and use.leaning == (each.gender or each.hint))
+        if len(fuller) == 1 and len(self._by_surname[word]) <= _CROWD and _is_known_by_surname(fuller[0], use):
+            return fuller
+        return [each for each in self._namesakes.get(name.core, []) if each.fits(use)][:1]
+
+
+def _prefer(bearers: list[Bearer], test: Callable[[Bearer], bool]) -> list[Bearer]:
+    return [each for each in bearers if test(each)] or bearers if len(bearers) > 1 else bearers
+
+
+def _full_names(bearer: Bearer) -> Iterator[tuple[str, ...]]:
+    """Yield the bearer's fullest name, and any that is no mere shortening of it, as a cast's aliases may be."""
+    fullest = bearer.name.core
+    others = (use.name.core for use in islice(bearer.uses, _CROWD) if not use.count)
+    return (core for core in (fullest, *others) if len(core) > 1)
+
+
+def _is_later_relative(full: Use, short: Use) -> bool:
+    return full.is_relative and full.position > short.position and len(full.name.core) > 1
+
+
+def _has_family_title(bearer: Bearer) -> bool:
+    return not (_WOMENS_STYLES | _OWN_TITLES).isdisjoint(bearer.titles)
+
+
+def _keeps_title(bearer: Bearer) -> bool:
+    titled = sum(bearer.titles[title] for title in ("lady", "sir", "lord", "mrs"))
+    return titled >= _TITLED_OFTEN and titled >= _TITLED_SHARE * bearer.count and "madam" not in bearer.name.titles
+
+
+def _may_take(bearer: Bearer, titles: frozenset[str]) -> bool:
+    """Whether someone known by other titles may have these too.
+
+    Colonel Forster is not Mrs. Forster, though nothing says that a colonel is a man.
+    """
+    if "ms" in titles or "ms" in bearer.titles or not bearer.titles:
+        return True
+    is_womans = not _WOMENS_STYLES.isdisjoint(titles)
+    if titles & MILITARY_TITLES and not _WOMENS_STYLES.isdisjoint(bearer.titles):
+        return False
+    return bool(bearer.given) or (is_womans == _has_family_title(bearer) and _OWN_TITLES.isdisjoint(bearer.titles))
+
+
+def _is_known_by_surname(bearer: Bearer, use: Use) -> bool:
+    """Whether a surname alone will do: for someone whom several documents name, or if it is no everyday name."""
+    if use.name.gender == "f" and (bearer.gender or bearer.hint) != "f":
+        return False  # "Mrs. Biden" is as likely to be the wife of the only Biden in sight.
+    recurs = len(bearer.uses) > 1 and len(bearer.uses[1].name.core) > 1
+    titles = use.name.standard_titles
+    return recurs or bool(titles - _EVERYDAY_TITLES) or not (titles or use.name.core[0] in nouns())
