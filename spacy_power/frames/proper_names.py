@@ -91,6 +91,8 @@ def _before(words: list[Word], first: Word, head: Word) -> Word | None:
         stands_apart = word.sentence != head.sentence or (word.dep in ("dative", "pobj") and head.dep == "nsubj")
         is_verb = head.ent == "PERSON" and word.pos in ("VERB", "AUX", "ADV", "INTJ", "ADP", "SCONJ", "CCONJ", "PRON")
         return word if not is_verb and (joined or not stands_apart) else None
+    if first.head is word and word.pos == "PROPN" and head.ent == "PERSON" and word.ent in ("", "PERSON"):
+        return word if first.dep in ("appos", "pobj", "dep") else None  # The parser has put the head first.
     # Another label marks a description: "Arsenal's Mesut Özil", "American Jane Doe".
     describes = head.ent == "PERSON" and word.ent not in ("", "PERSON")
     return word if joined and word.dep in ("compound", "nmod") and word.pos != "INTJ" and not describes else None

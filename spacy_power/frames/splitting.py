@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from copy import copy
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ Tags = tuple[str, str, str]  # The coarse and the fine part of speech, and the l
 
 _PARTING = re.compile(r"--|—|\s")
 _PIECE = re.compile(r"-{2,}|—+|['’]s\b|(?:\w\.){2,}|[A-Z][a-z]{0,3}\.(?= \w)|\w+(?:(?:[-&]|['’](?!s\b))\w+)*|\S")
+_BEFORE_I = words("and nor than as not")
 _POSSESSIVE_ENDINGS = ("'s", "’s")
 _CLOSED_CLASSES = {
     ("DET", "DT"): words("the a an this that these those each every another some any no all both"),
@@ -37,6 +39,7 @@ _MODIFIER_DEPS = {"DET": "det", "PRON": "poss", "NUM": "nummod", "PROPN": "compo
 def split_tokens(tokens: list[Word]) -> list[Word]:
     """Return the words of these tokens, which have their heads but not yet their positions and children."""
     joined = {token for token in tokens if _PARTING.search(token.text) and any(map(str.isalpha, token.text))}
+    joined |= set(_final_pronouns(tokens))
     if not joined:
         return tokens
     usual: dict[str, Counter[Tags]] = defaultdict(Counter)
@@ -45,15 +48,31 @@ def split_tokens(tokens: list[Word]) -> list[Word]:
     return [word for token in tokens for word in (_split(token, usual) if token in joined else [token])]
 
 
+def _final_pronouns(tokens: list[Word]) -> Iterator[Word]:
+    """Yield each "I." that ends "said I.", which the tokenizer takes for an initial, and make it the subject."""
+    for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], None], strict=False):
+        follows_a_verb = before.pos in ("VERB", "AUX")
+        if token.text == "I." and before.text.islower() and (follows_a_verb or before.lower in _BEFORE_I):
+            if after and len(after.text) == 2 and after.text.endswith(".") and after.text[0].isupper():
+                continue  # I. M. Pei
+            if follows_a_verb and not _descends(before, token):
+                token.head, token.dep, token.sentence = before, "nsubj", before.sentence
+            yield token
+
+
+def _descends(word: Word, ancestor: Word) -> bool:
+    while word is not ancestor and word.head is not word:
+        word = word.head
+    return word is ancestor
+
+
 def _split(token: Word, usual: dict[str, Counter[Tags]]) -> list[Word]:
     pieces = [_piece(token, match, usual) for match in _PIECE.finditer(token.text)]
     is_phrase = " " in token.text
     spelt = [piece for piece in pieces if piece.pos not in ("PUNCT", "PART")] or pieces
     alike = [piece for piece in spelt if piece.pos == token.pos] or spelt
-    if is_phrase:
-        heir = spelt[-1]
-    else:
-        heir = alike[-1] if token.head.start > token.start else alike[0]
+    nearest_to_head = alike[-1] if token.head.start > token.start else alike[0]
+    heir = spelt[-1] if is_phrase else nearest_to_head
     position = pieces.index(heir)
     lemmas = _PIECE.findall(token.lemma)
     # The token itself becomes that piece, so that its children stay with it.

@@ -9,6 +9,7 @@ from itertools import pairwise
 from spacy.tokens import Doc
 
 from spacy_power.errors import PowerError
+from spacy_power.frames.datelines import cut_datelines
 from spacy_power.frames.name_tags import mend_names
 from spacy_power.frames.quotes import Quote, find_quotes
 from spacy_power.frames.splitting import split_tokens
@@ -173,8 +174,10 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
         else:
             word.head = head
     words = split_tokens(words)
+    text = doc.text
+    cut_datelines(words, text)
     _link(words)
-    return words, doc.text
+    return words, text
 
 
 def _link(words: list[Word]) -> None:

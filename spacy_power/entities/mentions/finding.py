@@ -23,6 +23,7 @@ from spacy_power.entities.words import (
     STAND_INS,
 )
 from spacy_power.frames.clauses import Clause
+from spacy_power.frames.nouns.finding import is_participant_in_compound
 from spacy_power.frames.phrases import conjuncts, extent, is_listed, whole_of
 from spacy_power.frames.proper_names import is_fragment, is_name, is_title
 from spacy_power.frames.stance import is_negative
@@ -216,7 +217,7 @@ class _Finder:
 
     def _modifies(self, word: Word) -> bool:
         """Whether a word is only part of another's phrase."""
-        if word in self.arguments:
+        if word in self.arguments or is_participant_in_compound(word):
             return False
         in_firm = word.dep == "conj" and _is_inner(word) and word.ent == "ORG"
         is_part = is_fragment(self.tree, word) or word.lower.rstrip(".") in NAME_SUFFIXES
@@ -328,7 +329,8 @@ def _is_capitalised_noun(tree: Tree, word: Word, words: list[Word], noun: Noun) 
             or (is_title(first) and not is_title(word))
         )
         if not named and (word.ent != "PERSON" or determined or (is_title(word) and word.lower not in given_names())):
-            return word.ent not in ("NORP", "ORG") or is_title(word) or (determined and first is last)
+            is_body = word.ent == "ORG" and not (determined and first is last)
+            return is_title(word) or not (is_body or word.ent == "NORP")
     opens = word.i == 0 or tree.words[word.i - 1].sentence != word.sentence
     plain_plural = opens and word.tag in ("NNS", "NNPS") and noun is not UNKNOWN_NOUN
     common = plain_plural or (determined and (noun.person >= MOSTLY or noun.group >= MOSTLY))

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_power.entities.mentions.members import CastMember
@@ -83,7 +84,7 @@ def _best(aliases: list[_Alias], words: list[Word]) -> _Alias | None:
     """Choose among aliases with the same letters: "Cook" and "cook" may be two members, and "Al an" is not Alan."""
     if not aliases:
         return None
-    n_words = 1 + sum(a.end < b.start and not a.text.endswith(".") for a, b in zip(words, words[1:], strict=False))
+    n_words = 1 + sum(a.end < b.start and not a.text.endswith(".") for a, b in pairwise(words))
     capitalised = any(word.lower != word.text for word in words if word.lower != "the")
     fitting = [alias for alias in aliases if n_words <= alias.n_words and (capitalised or not alias.capitalised)]
     return max(fitting, key=lambda alias: alias.capitalised, default=None)

@@ -11,7 +11,7 @@ from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.parsing import Name
 from spacy_power.entities.tables import MOSTLY
 from spacy_power.entities.words import KIN_NOUNS
-from spacy_power.frames.titles import NOBLE_TITLES
+from spacy_power.frames.titles import NOBLE_TITLES, SURE_TITLES
 from spacy_power.frames.tree import Word
 from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS, words
 
@@ -30,8 +30,10 @@ _MENTIONS_FOR_A_MEETING = 30
 _NAMING_VERBS = words("be become call name christen dub style sign mean")
 _BEFORE_KIN = words(", of was is were are late the named")
 _KIN_REACH = 4
+_LONGEST_RENAMING = 10
 _RENAMING = re.compile(
-    r",? \(?(?:(?:(?:also|better|best|later|popularly|commonly|otherwise) )?known as|alias|a\.?k\.?a\.?|born|n[ée]e) [\"“]?"
+    r",? \(?(?:(?:(?:also|better|best|later|popularly|commonly|otherwise) )?known as|alias|a\.?k\.?a\.?|born|n[ée]e"
+    r"|(?:who )?(?:goes|went|going|known|writes|wrote) (?:by|under) the (?:pen )?name(?: of)?|nicknamed) [\"“]?"
 )
 _BRACKET = re.compile(r"(?: of [\w ]+)? \(")
 
@@ -130,12 +132,34 @@ def _meeting(first: Mention, second: Mention) -> int:
     return _SENTENCES_FOR_A_MEETING if is_joined or acts_on else 1
 
 
+def introductions(document: ParsedDocument) -> Iterator[tuple[Mention, Mention]]:
+    """Yield each noun with the name that it introduces in a way that is no apposition.
+
+    "A woman who goes by the name Sparrow" is one way, and "founder and CEO Corwin Ashby" the other.
+    """
+    for i, noun in enumerate(document.mentions):
+        if noun.form != "NOUN" or noun.plural or noun.noun.person < MOSTLY or noun.alias >= 0:
+            continue
+        named = next((m for m in document.mentions[i + 1 : i + _NEARBY] if m.name), None)
+        if named is None or named.name is None or not 0 < named.first.i - noun.last.i <= _LONGEST_RENAMING:
+            continue
+        between = _between(document, noun, named)
+        is_role = not noun.head.child("det", "poss") and noun.head.dep != "attr" and noun.key not in KIN_NOUNS
+        has_office = named.name.titles and named.name.titles[0] not in SURE_TITLES
+        if _RENAMING.fullmatch(between) or (between == " and " and is_role and has_office):
+            yield noun, named
+
+
+def _between(document: ParsedDocument, first: Mention, second: Mention) -> str:
+    return re.sub(r"\s+", " ", document.tree.text[first.last.end : second.first.start])
+
+
 def renamings(document: ParsedDocument, names: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
     """Yield the pairs that the text declares to be one: "Elizabeth Seaman, known as Nellie Bly"."""
     for first, second in pairwise(names):
-        if not (first.name and second.name) or second.first.i - first.last.i > _NEARBY:
+        if not (first.name and second.name) or second.first.i - first.last.i > _LONGEST_RENAMING:
             continue
-        between = re.sub(r"\s+", " ", document.tree.text[first.last.end : second.first.start])
+        between = _between(document, first, second)
         # Any other name in brackets may be the actor's.
         spells_out = _BRACKET.fullmatch(between) and first.name.core[0] in second.name.core[:-1]
         is_rank = between == ", " and second.name.words[0] == "of" and second.head.dep == "appos"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from math import log1p
 
 from spacy_power.entities.names.comparing import full_form, is_part_of, is_spelling_of
@@ -95,6 +95,11 @@ class Bearer:
     def styles(self) -> frozenset[str]:
         """Those of "mr", "miss" and the like that the person has been given."""
         return STYLES.intersection(self.titles)
+
+    @property
+    def likely_gender(self) -> str:
+        """The gender of which there is any sign, or ""."""
+        return self.gender or self.hint or self.uses[0].leaning
 
     @property
     def prominence(self) -> float:
@@ -214,7 +219,7 @@ class Matcher:
             self._by_middle[word].append(bearer)
         if len(core) > 1:
             openers = {full_form(core[0]), f"{core[0][0]}."}
-            for pair in {*((opener, core[-1]) for opener in openers), *zip(core, core[1:], strict=False)}:
+            for pair in {*((opener, core[-1]) for opener in openers), *pairwise(core)}:
                 self._by_pair[pair].append(bearer)
 
     def candidates(self, use: Use) -> list[Bearer]:
@@ -229,7 +234,7 @@ class Matcher:
         found = self._with_evidence(use, found) if self.cautious else found
         found = _prefer(found, lambda bearer: not name.standard_titles.isdisjoint(bearer.titles))
         if self.cautious:
-            found = _prefer(found, lambda bearer: bool(use.leaning) and use.leaning == (bearer.gender or bearer.hint))
+            found = _prefer(found, lambda bearer: bool(use.leaning) and use.leaning == bearer.likely_gender)
         return found
 
     def has_one_full_name(self, word: str) -> bool:
@@ -308,6 +313,9 @@ class Matcher:
         if "lady" in titles or ("mrs" in titles and len(familiar) > 1):
             # Those whom the narrator calls by their given names are the daughters.
             found = [each for each in found if each not in familiar]
+        if titles & _WIVES_STYLES:
+            # Mme. Duval is the wife of any Duval who is not known to be a woman.
+            found = [each for each in found if not each.given or each.likely_gender == "f"]
         if "miss" in titles and len(found) > 1 and not self.cautious:
             # "Miss Bennet" is the eldest daughter; it is her sisters who are "Miss Elizabeth".
             return [min(_prefer(found, lambda each: not each.is_relative), key=self._junior_share)]
@@ -342,8 +350,8 @@ class Matcher:
             return []
         # A document that gives only a surname, and says little of its bearer, expects the reader to know who it is.
         fuller = [each for each in found if each.surname == word and each.given]
-        fuller = [each for each in fuller if not use.leaning or (each.gender or each.hint) in ("", use.leaning)]
-        fuller = _prefer(fuller, lambda each: bool(use.leaning) and use.leaning == (each.gender or each.hint))
+        fuller = [each for each in fuller if not use.leaning or each.likely_gender in ("", use.leaning)]
+        fuller = _prefer(fuller, lambda each: bool(use.leaning) and use.leaning == each.likely_gender)
         if len(fuller) == 1 and len(self._by_surname[word]) <= _CROWD and _is_known_by_surname(fuller[0], use):
             return fuller
         return [each for each in self._namesakes.get(name.core, []) if each.fits(use)][:1]
@@ -388,7 +396,7 @@ def _may_take(bearer: Bearer, titles: frozenset[str]) -> bool:
 
 def _is_known_by_surname(bearer: Bearer, use: Use) -> bool:
     """Whether a surname alone will do: for someone whom several documents name, or if it is no everyday name."""
-    if use.name.gender == "f" and (bearer.gender or bearer.hint) != "f":
+    if use.name.gender == "f" and bearer.likely_gender != "f":
         return False  # "Mrs. Biden" is as likely to be the wife of the only Biden in sight.
     recurs = len(bearer.uses) > 1 and len(bearer.uses[1].name.core) > 1
     titles = use.name.standard_titles

@@ -34,7 +34,7 @@ def share_out(
     # Those who come in only as someone's kin keep their full names.
     rivals = [each for each in rivals if not each.is_relative or each.count >= _DOMINANCE] or rivals
     if use.leaning:
-        rivals = [each for each in rivals if (each.gender or each.hint) in ("", use.leaning)] or rivals
+        rivals = [each for each in rivals if each.likely_gender in ("", use.leaning)] or rivals
     introduced = [each for each in rivals if each.position < use.position and each.surname == use.name.core[0]]
     main = max(introduced or rivals, key=lambda each: (each.prominence, -each.position))
     is_established = len(introduced) == 1
