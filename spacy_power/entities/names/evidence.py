@@ -11,7 +11,7 @@ from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.parsing import Name
 from spacy_power.entities.tables import MOSTLY
 from spacy_power.entities.words import KIN_NOUNS
-from spacy_power.frames.titles import NOBLE_TITLES, SURE_TITLES
+from spacy_power.frames.titles import NOBLE_TITLES
 from spacy_power.frames.tree import Word
 from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS, words
 
@@ -130,24 +130,6 @@ def _meeting(first: Mention, second: Mention) -> int:
         clause is other for x, y in ((first, second), (second, first)) for clause in x.acts for other in y.undergoes
     )
     return _SENTENCES_FOR_A_MEETING if is_joined or acts_on else 1
-
-
-def introductions(document: ParsedDocument) -> Iterator[tuple[Mention, Mention]]:
-    """Yield each noun with the name that it introduces in a way that is no apposition.
-
-    "A woman who goes by the name Sparrow" is one way, and "founder and CEO Corwin Ashby" the other.
-    """
-    for i, noun in enumerate(document.mentions):
-        if noun.form != "NOUN" or noun.plural or noun.noun.person < MOSTLY or noun.alias >= 0:
-            continue
-        named = next((m for m in document.mentions[i + 1 : i + _NEARBY] if m.name), None)
-        if named is None or named.name is None or not 0 < named.first.i - noun.last.i <= _LONGEST_RENAMING:
-            continue
-        between = _between(document, noun, named)
-        is_role = not noun.head.child("det", "poss") and noun.head.dep != "attr" and noun.key not in KIN_NOUNS
-        has_office = named.name.titles and named.name.titles[0] not in SURE_TITLES
-        if _RENAMING.fullmatch(between) or (between == " and " and is_role and has_office):
-            yield noun, named
 
 
 def _between(document: ParsedDocument, first: Mention, second: Mention) -> str:

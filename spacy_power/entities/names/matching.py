@@ -57,8 +57,6 @@ def assign_aliases(document: ParsedDocument) -> None:
         for mention in mentions:
             if mention.alias < 0:
                 mention.alias, mention.gender = number, ""
-    for noun, named in evidence.introductions(document):
-        noun.alias = named.alias
 
 
 def _cast_names(cast: tuple[CastMember, ...]) -> dict[Name, int]:
