@@ -1,25 +1,36 @@
-"""Find quotations from their marks. Only the outermost of nested quotations counts."""
+"""Find quotations from their marks, and the tales that are told inside them."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from spacy_power.frames.tree import Word
 
-_MARK = re.compile(r"""["“”„«»]|``|''|(?<![\w.,!?])['‘](?=[^\W\d])|(?<=\S)['’](?!\w)""")
-_ELISION = re.compile(r"(?:em|tis|twas|twere|twill|til|till|cause|n|s|ll|d|m|re|ve)\b", re.IGNORECASE)
-_OPENING = ("“", "„", "«", "``")
+_DOUBLE = r"""["“”„«»]|``|''"""
+_SINGLE_BEFORE_WORD = r"""(?<![\w.,!?])['‘](?=["“]?[^\W\d])"""
+_SINGLE_AFTER_WORD = r"""(?<=\S)['’](?!\w)"""
+_MARK = re.compile(f"{_DOUBLE}|{_SINGLE_BEFORE_WORD}|{_SINGLE_AFTER_WORD}")
+_ELISION = re.compile(r"(?:em|tis|twas|twere|twill|til|till|cause|n|s|ll|d|m|re|ve)\b")
+_SINGLE_MARKS = ("'", "‘", "’")
+_OPENING_MARKS = ("“", "„", "«", "``", "‘")
+_CLOSING_MARKS = ("”", "»", "''", "’")
+# A speech with at least this many paragraphs and words is a tale.
+_TALE_PARAGRAPHS = 4
+_TALE_WORDS = 600
+# Verse and block quotations have no mark between their first paragraph and their last, at most this far apart.
+_LONGEST_BLOCK = 6
 
 
 @dataclass(frozen=True)
 class Quote:
-    """A quotation within one paragraph.
+    """A quotation within one paragraph, or a whole tale.
 
     Attributes:
         first: Position of its first word, which is usually the opening mark.
@@ -32,51 +43,138 @@ class Quote:
     closed: bool
 
 
-def find_quotes(words: list[Word], text: str) -> list[Quote]:
-    """Return the quotations in order."""
-    starts = [word.start for word in words]
-    placed = [(words[bisect_right(starts, mark.start()) - 1], mark) for mark in _MARK.finditer(text)]
-    paragraphs = [word.paragraph for word in words]
+class _Mark(NamedTuple):
+    """A quotation mark. One that neither opens nor closes by its shape or spacing may do either."""
+
+    word: int
+    single: bool
+    opens: bool
+    closes: bool
+    may_be_apostrophe: bool
+
+
+class _Paragraph(NamedTuple):
+    first: int
+    last: int
+    marks: list[_Mark]
+
+
+def find_quotes(words: list[Word], text: str) -> tuple[list[Quote], list[Quote]]:
+    """Return the quotations and the tales, each in order.
+
+    Of nested quotations only the outermost counts. A tale is a speech over many paragraphs, and is read as
+    narration: it is not among the quotations, and those that are nested in it are.
+    """
+    paragraphs = _read_paragraphs(words, text)
     quotes: list[Quote] = []
-    for paragraph, marks in groupby(placed, key=lambda pair: pair[0].paragraph):
-        last = bisect_left(paragraphs, paragraph + 1) - 1
-        quotes.extend(_pair_marks(list(marks), last))
-    return quotes
-
-
-def _pair_marks(marks: list[tuple[Word, re.Match[str]]], last: int) -> Iterator[Quote]:
-    first: int | None = None
-    single = False
-    last_single = max((mark.start() for _, mark in marks if mark[0] in "'’" and not _opens(mark, True)), default=-1)
-    for word, mark in marks:
-        is_single = mark[0] in "'‘’"
-        opens = _opens(mark, inside=first is not None)
-        # A single mark that nothing closes is an apostrophe.
-        if is_single and (_is_apostrophe(word, mark, opens) or mark.start() > last_single):
+    tales: list[Quote] = []
+    for speech in _speeches(list(_pair_paragraphs(paragraphs))):
+        first, last = speech[0].first, speech[-1].last
+        if len(speech) < _TALE_PARAGRAPHS or last - first < _TALE_WORDS:
+            quotes += speech
             continue
-        if opens and first is None:
-            first, single = word.i, is_single
-        elif first is not None and not opens and is_single == single:
-            yield Quote(first, word.i, closed=True)
-            first = None
-    if first is not None and not single:
-        yield Quote(first, last, closed=False)
+        tales.append(Quote(first, last, speech[-1].closed))
+        quotes += _pair_paragraphs([_inside(part, paragraphs[words[part.first].paragraph]) for part in speech])
+    return quotes, tales
 
 
-def _opens(mark: re.Match[str], inside: bool) -> bool:
-    if mark[0] in _OPENING or mark[0] == "‘":
-        return True
-    if mark[0] not in ('"', "'"):
-        return False
-    before = mark.string[mark.start() - 1 : mark.start()]
-    after = mark.string[mark.end() : mark.end() + 1]
-    space_before, space_after = not before.strip() or before in "([", not after.strip() or after in ",.;:)"
-    if space_before != space_after:
-        return space_before
-    return after.isalnum() if not space_before and not before.isalnum() else not inside and not before.isalnum()
+def _read_paragraphs(words: list[Word], text: str) -> list[_Paragraph]:
+    starts = [word.start for word in words]
+    marks = defaultdict(list)
+    for match in _MARK.finditer(text):
+        word = words[bisect_right(starts, match.start()) - 1]
+        if not (match[0] in _SINGLE_MARKS and _ELISION.match(text, match.end())):
+            marks[word.paragraph].append(_read_mark(match, word))
+    grouped = ((number, list(group)) for number, group in groupby(words, key=lambda word: word.paragraph))
+    return [_Paragraph(group[0].i, group[-1].i, marks[number]) for number, group in grouped]
 
 
-def _is_apostrophe(word: Word, mark: re.Match[str], opens: bool) -> bool:
-    if opens:
-        return bool(_ELISION.match(mark.string, mark.end()))
-    return word.tag == "POS" and mark.string[mark.start() - 1] == "s"
+def _read_mark(match: re.Match[str], word: Word) -> _Mark:
+    before = match.string[match.start() - 1 : match.start()].strip()
+    after = match.string[match.end() : match.end() + 1].strip()
+    single = match[0] in _SINGLE_MARKS
+    if match[0] in _OPENING_MARKS + _CLOSING_MARKS:
+        opens, closes = match[0] in _OPENING_MARKS, match[0] in _CLOSING_MARKS
+    else:
+        nothing_before, nothing_after = before in "([", after in ",.;:)]"
+        opens = (nothing_before and not nothing_after) or (after.isalnum() and not before.isalnum())
+        closes = not opens and not nothing_before and (nothing_after or before not in "-—:")
+    return _Mark(word.i, single, opens, closes, may_be_apostrophe=single and (before.isalnum() or after.islower()))
+
+
+def _pair_paragraphs(paragraphs: list[_Paragraph]) -> Iterator[Quote]:
+    block_end = -1
+    for number, paragraph in enumerate(paragraphs):
+        following = paragraphs[number + 1 : number + 1 + _LONGEST_BLOCK]
+        marks = paragraph.marks
+        if number <= block_end:
+            marks = [_Mark(paragraph.first, False, True, False, False), *marks]
+        for quote in _pair_marks(marks, paragraph, following[0] if following else None):
+            if not quote.closed and number > block_end:
+                block_end = number + _block_length(following)
+            yield quote
+
+
+def _block_length(following: list[_Paragraph]) -> int:
+    """Count the paragraphs up to a closing mark that nothing but an earlier paragraph's mark has opened."""
+    for count, paragraph in enumerate(following, start=1):
+        if mark := next((mark for mark in paragraph.marks if not mark.single), None):
+            return count if mark.closes else 0
+    return 0
+
+
+def _pair_marks(marks: list[_Mark], paragraph: _Paragraph, following: _Paragraph | None) -> Iterator[Quote]:
+    closers = _find_closers([m for m in marks if m.single]) | _find_closers([m for m in marks if not m.single])
+    done = -1
+    for mark in marks:
+        if mark.word <= done or mark.closes:
+            continue
+        if mark in closers:
+            done = closers[mark].word
+            yield Quote(mark.word, done, closed=True)
+        # A single mark that nothing closes is an apostrophe, unless the next paragraph takes the speech up.
+        elif not mark.single or (following and _opens_with_single_mark(following) and mark.opens):
+            yield Quote(mark.word, paragraph.last, closed=False)
+            return
+
+
+def _find_closers(marks: list[_Mark]) -> dict[_Mark, _Mark]:
+    """Pair marks of one sort, each with the one that would close it.
+
+    What may be an apostrophe never takes the place of a sure mark: 'The boys' room is 'ere,' he said.
+    """
+    closers = {}
+    waiting: list[_Mark] = []
+    nearest: _Mark | None = None
+    for mark in reversed(marks):
+        if mark.opens or (waiting and not mark.closes):
+            if closer := waiting[-1] if waiting else nearest:
+                closers[mark] = closer
+            if waiting and (not mark.may_be_apostrophe or waiting[-1].may_be_apostrophe):
+                waiting.pop()
+        elif not (waiting and mark.may_be_apostrophe):
+            waiting.append(nearest := mark)
+    return closers
+
+
+def _opens_with_single_mark(paragraph: _Paragraph) -> bool:
+    return any(mark.single and mark.opens and mark.word <= paragraph.first + 1 for mark in paragraph.marks[:1])
+
+
+def _speeches(quotes: list[Quote]) -> Iterator[list[Quote]]:
+    """Group the quotations that run on from one paragraph into the next."""
+    speech: list[Quote] = []
+    for quote in quotes:
+        if speech and (speech[-1].closed or quote.first != speech[-1].last + 1):
+            yield speech
+            speech = []
+        speech.append(quote)
+    if speech:
+        yield speech
+
+
+def _inside(quote: Quote, paragraph: _Paragraph) -> _Paragraph:
+    """Return a paragraph of a tale without the marks that make it a quotation."""
+    marks = [mark for mark in paragraph.marks if quote.first <= mark.word <= quote.last]
+    start = int(bool(marks) and marks[0].word == quote.first)
+    return _Paragraph(quote.first, quote.last, marks[start : len(marks) - quote.closed])

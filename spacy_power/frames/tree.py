@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from spacy.tokens import Doc
@@ -12,6 +12,7 @@ from spacy_power.errors import PowerError
 from spacy_power.frames.datelines import cut_datelines
 from spacy_power.frames.name_tags import mend_names
 from spacy_power.frames.quotes import Quote, find_quotes
+from spacy_power.frames.speaker_labels import SpeakerLabel, read_speaker_labels
 from spacy_power.frames.splitting import split_tokens
 
 # The span group that holds the headings of chapters, if an earlier step found any.
@@ -38,13 +39,14 @@ class Word:
         sentence: Number of its sentence.
         paragraph: Number of its paragraph.
         quote: Number of its quotation, or -1.
+        tale: Number of the tale that it is part of, or -1.
         section: Number of its chapter, from 1, or 0 before the first heading.
         in_heading: Whether it is part of a chapter's heading, which is not prose.
     """
 
     __slots__ = (
         "children", "dep", "ent", "ent_start", "head", "i", "in_heading", "left", "lemma", "lower", "paragraph", "pos",
-        "quote", "right", "section", "sentence", "start", "tag", "text", "token",
+        "quote", "right", "section", "sentence", "start", "tag", "tale", "text", "token",
     )  # fmt: skip
 
     i: int
@@ -65,6 +67,7 @@ class Word:
     sentence: int
     paragraph: int
     quote: int
+    tale: int
     section: int
     in_heading: bool
 
@@ -90,11 +93,13 @@ class Word:
 
 @dataclass(frozen=True)
 class Tree:
-    """The words of a document, linked by their dependencies, and its quotations."""
+    """The words of a document, linked by their dependencies, and its quotations, tales and speaker labels."""
 
     text: str
     words: list[Word]
     quotes: list[Quote]
+    tales: list[Quote] = field(default_factory=list)
+    labels: list[SpeakerLabel] = field(default_factory=list)
 
     def lower_at(self, i: int) -> str:
         """Return the lower-cased word at a position, or "" beyond either end."""
@@ -114,11 +119,15 @@ def read_tree(doc: Doc) -> Tree:
     _number_paragraphs(words, text)
     _number_sections(words, doc)
     mend_names(words)
-    quotes = find_quotes(words, text)
+    labels = read_speaker_labels(words, text)
+    quotes, tales = find_quotes(words, text)
     for number, quote in enumerate(quotes):
         for word in words[quote.first : quote.last + 1]:
             word.quote = number
-    return Tree(text, words, quotes)
+    for number, tale in enumerate(tales):
+        for word in words[tale.first : tale.last + 1]:
+            word.tale = number
+    return Tree(text, words, quotes, tales, labels)
 
 
 def _require_annotation(doc: Doc, words: list[Word]) -> None:
@@ -156,7 +165,7 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
             at_token.append(None)
             continue
         word = Word()
-        word.token, word.start, word.sentence, word.quote = token, start, sentence, -1
+        word.token, word.start, word.sentence, word.quote, word.tale = token, start, sentence, -1, -1
         word.text, word.lower, word.lemma = text, text.lower(), strings[lemma].lower()
         word.pos, word.tag, word.dep, word.ent = strings[pos], strings[tag], strings[dep], strings[ent]
         if not ent:

@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 from spacy_power.connotation.in_context.scorer import InContextScorer
 from spacy_power.connotation.scorer import Scorer
 from spacy_power.entities.cast import CastEntry, CastSource, read_cast
+from spacy_power.entities.dialogue.speakers import speakers_of
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links, link, prepare
@@ -125,12 +126,12 @@ class EntityPower(StoredInOneFile):
                 }
                 records.write(doc, records.MENTION, start, mention.last.end, label | place)
         speakers = {
-            n: anchors.get(links.clusters[turn.speaker]) for turn in links.turns if turn.speaker for n in turn.quotes
+            word.start: anchors.get(links.clusters[speaker])
+            for word, speaker in speakers_of(document, links.turns).items()
         }
         frames = [frame for frame in records.read(doc, records.FRAME) if not frame.record["light"]]
-        quote_at = {word.start: word.quote for word in document.tree.words if word.quote in speakers}
         for start, end, _ in frames:
-            if (anchor := speakers.get(quote_at.get(start, -1))) is not None:
+            if (anchor := speakers.get(start)) is not None:
                 records.write(doc, records.SPEAKER, start, end, {"anchor": anchor - start})
         for credit in find_credits(frames, records.read(doc, records.MENTION)):
             records.write(doc, records.CREDIT, *credit)

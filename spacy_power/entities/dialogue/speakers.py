@@ -1,217 +1,176 @@
-"""Find who speaks each quotation and to whom, also in untagged dialogue, and so resolve "I", "we" and "you"."""
+"""Find who speaks each turn and to whom, and so resolve the "I", "we" and "you" in quotations."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator
 
-from spacy_power.entities.dialogue.speech_tags import Tag, ending
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_power.entities.dialogue.candidates import N_STRANGERS
+from spacy_power.entities.dialogue.features import Dialogue, describe_dialogue
+from spacy_power.entities.dialogue.model import bundled_model
+from spacy_power.entities.dialogue.narrators import Narration
+from spacy_power.entities.dialogue.speech_tags import Tag
+from spacy_power.entities.dialogue.turns import Turn, find_turns
 from spacy_power.entities.linking.clusters import Cluster, Clusters
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.frames.quotes import Quote
+from spacy_power.frames.tree import Word
 
-# More narration than this between two turns, in words, ends a conversation.
-_PAUSE = 100
-# A speaker who is not tagged is sought this many words away.
-_NEARBY = 120
+# Gives each turn's candidates their probabilities of speaking and of hearing.
+Judge = Callable[[Dialogue], tuple[NDArray, NDArray]]
 
-
-@dataclass(eq=False)
-class Turn:
-    """What one speaker says before another does.
-
-    Attributes:
-        quotes: Numbers of its quotations.
-        speaker: A mention of the speaker, if known.
-        hearer: A mention of whoever is addressed, if known.
-        present: Those whom its "she" and "he" cannot mean.
-        spoken: False for a title or a quoted term, which is no part of a conversation.
-    """
-
-    quotes: list[int] = field(default_factory=list)
-    speaker: Mention | None = None
-    hearer: Mention | None = None
-    present: list[Mention] = field(default_factory=list)
-    spoken: bool = True
+# Below this probability a speaker or a hearer stays unknown.
+_LIKELY = 0.25
+# With these, the model overrules the resolver on who a tag's pronoun is, and says who a tag's noun is.
+_SURE_OF_PRONOUN = 0.5
+_SURE_OF_NOUN = 0.8
 
 
-def find_turns(document: ParsedDocument, tags: list[Tag], clusters: Clusters, people: Container[Cluster]) -> list[Turn]:
-    """Group the quotations into turns, and find each turn's speaker and hearer.
+def link_dialogue(
+    document: ParsedDocument,
+    tags: list[Tag],
+    narration: Narration,
+    clusters: Clusters,
+    people: Container[Cluster],
+    *,
+    pronouns: bool,
+    judge: Judge | None = None,
+) -> list[Turn]:
+    """Join each quoted "I" to its speaker and "you" to its hearer, and return the turns, the outer ones first.
 
     Args:
         document: The document.
         tags: What each quotation's surroundings say.
-        clusters: With third-person pronouns and the narrator already resolved.
+        narration: Who is "I" outside quotations.
+        clusters: With the narration's pronouns and nouns already resolved.
         people: The clusters that are single persons.
+        pronouns: False only keeps the voices apart.
+        judge: By default the bundled model.
     """
-    turns = _group(document, tags, clusters)
-    actors = [m for m in document.mentions if m.head.quote < 0 and _is_main_subject(m) and clusters[m] in people]
-    for conversation in _conversations(document, [turn for turn in turns if turn.spoken]):
-        _Conversation(document, conversation, clusters, actors).fill()
+    persons = {mention for mention in document.mentions if clusters[mention] in people or mention.family == "I"}
+    turns = list(_labelled_turns(document, narration))
+    for level, dialogue in _find_dialogues(document, tags, clusters, persons):
+        if dialogue:
+            chances = (judge or bundled_model().predict)(dialogue)
+            _assign(document, dialogue, chances, narration, clusters, revise_tags=pronouns)
+        _link_participants(document, level, narration, clusters, persons if pronouns else ())
+        turns += level
     return turns
 
 
-def link_participants(
-    document: ParsedDocument, turns: list[Turn], clusters: Clusters, people: Container[Cluster] | None
+def _find_dialogues(
+    document: ParsedDocument, tags: list[Tag], clusters: Clusters, persons: Container[Mention]
+) -> Iterator[tuple[list[Turn], Dialogue | None]]:
+    """Yield the outermost turns and then those in each tale, with a description of the spoken ones, if any are."""
+    narrated = defaultdict(list)
+    for mention in document.mentions:
+        if mention.head.quote < 0 and not mention.members:
+            narrated[mention.head.tale].append(mention)
+    for tale, turns in find_turns(document, tags, clusters).items():
+        spoken = [turn for turn in turns if turn.spoken]
+        yield turns, describe_dialogue(document, spoken, narrated[tale], clusters, persons) if spoken else None
+
+
+def speakers_of(document: ParsedDocument, turns: list[Turn]) -> dict[Word, Mention]:
+    """Return the speaker of each word in a quotation, a tale or a labelled turn, where it is known."""
+    words = document.tree.words
+    said = (
+        (word, turn.speaker)
+        for turn in turns
+        if turn.spoken
+        for part in turn.parts
+        for word in words[part.first : part.last + 1]
+    )
+    return {word: speaker for word, speaker in dict(said).items() if speaker}
+
+
+def _labelled_turns(document: ParsedDocument, narration: Narration) -> Iterator[Turn]:
+    for label in document.tree.labels:
+        voice = narration.voices[label.first]
+        yield Turn([Quote(label.first, label.last, closed=True)], speaker=voice.speaker, hearer=voice.hearer)
+
+
+def _assign(
+    document: ParsedDocument,
+    dialogue: Dialogue,
+    chances: tuple[NDArray, NDArray],
+    narration: Narration,
+    clusters: Clusters,
+    *,
+    revise_tags: bool,
 ) -> None:
-    """Join each quoted "I" to its speaker and "you" to its hearer; with `people` None, only keep them apart."""
-    turn_of = {number: turn for turn in turns for number in turn.quotes}
+    for turn, candidates, speaks, hears in zip(dialogue.turns, dialogue.candidates, *chances, strict=True):
+        people = [dialogue.people[person] for person in candidates if person >= 0]
+        guess, chance = _likeliest(people, speaks)
+        if turn.tag.speaker and guess and revise_tags:
+            _revise_tag(turn.tag.speaker, guess, chance, clusters)
+        writer = narration.writer_of(turn) if turn.tales or document.tree.words[turn.first].tale < 0 else None
+        turn.speaker = writer or turn.tag.speaker or guess
+        for position, person in enumerate(people, start=N_STRANGERS):
+            hears[position] *= not turn.speaker or clusters[person] is not clusters[turn.speaker]
+        turn.hearer = (narration.voices[turn.first].hearer if writer else None) or _likeliest(people, hears)[0]
+
+
+def _likeliest(people: list[Mention], chances: NDArray) -> tuple[Mention | None, float]:
+    best = int(np.argmax(chances))
+    unknown = best < N_STRANGERS or chances[best] < max(_LIKELY * chances.sum(), chances[:N_STRANGERS].sum())
+    return (None, 0.0) if unknown else (people[best - N_STRANGERS], float(chances[best]))
+
+
+def _revise_tag(tagged: Mention, guess: Mention, chance: float, clusters: Clusters) -> None:
+    """Let the order of the turns say who is meant by "said he" or "said the old man"."""
+    cluster, other = clusters[tagged], clusters[guess]
+    if cluster is other or cluster.fixed or tagged.plural or guess.family == "I":
+        return
+    if tagged.gender and (other.she < other.he if tagged.gender == "f" else other.he < other.she):
+        return
+    if tagged.family in ("she", "he") and chance > _SURE_OF_PRONOUN and other.gender in ("", tagged.gender):
+        if any(not mention.family for mention in cluster.mentions):
+            clusters.detach(tagged)
+        clusters.join(tagged, guess)
+    elif tagged.form == "NOUN" and chance > _SURE_OF_NOUN and other.aliases:
+        clusters.join(tagged, guess)
+
+
+def _link_participants(
+    document: ParsedDocument, turns: list[Turn], narration: Narration, clusters: Clusters, persons: Container[Mention]
+) -> None:
     # Read before any join, since joining replaces clusters.
     voices = {turn: clusters[turn.speaker] if turn.speaker else turn for turn in turns}
-    partners = {
-        turn: {
-            family: mention
-            for family, mention in (("I", turn.speaker), ("you", turn.hearer))
-            if mention and people is not None and (clusters[mention] in people or mention.family == "I")
-        }
-        for turn in turns
-    }
     apart: list[tuple[object, Mention]] = []
-    for mention in document.mentions:
-        if mention.family in ("I", "we", "you") and (turn := turn_of.get(mention.head.quote)):
-            if partner := partners[turn].get(mention.family):
+    for turn in turns:
+        addressed = False
+        for mention, tag in _participants(document, turn, narration):
+            addressed |= mention.family == "you"
+            partner = {"I": turn.speaker, "you": _called(mention, tag) or turn.hearer}.get(mention.family)
+            if partner and partner in persons:
                 clusters.join(mention, partner)
             elif not clusters[mention].fixed:
                 apart.append(((mention.family, voices[turn]), mention))
+        # In a news report the last speaker may well be the next one's "he"; someone called "you" is not.
+        turn.present = [mention for mention in (turn.speaker, turn.hearer if addressed else None) if mention]
     clusters.join_all(iter(apart))
 
 
-def _is_main_subject(mention: Mention) -> bool:
-    return mention.head.dep in ("nsubj", "nsubjpass") and mention.head.head.dep in ("ROOT", "conj", "ccomp")
-
-
-def _is_spoken(document: ParsedDocument, quote: Quote) -> bool:
+def _participants(document: ParsedDocument, turn: Turn, narration: Narration) -> Iterator[tuple[Mention, Tag]]:
+    """Yield the turn's "I", "we" and "you", but not those of the quotations inside its tales."""
     words = document.tree.words
-    opens_sentence = quote.first == 0 or not words[quote.first - 1].text[-1].isalnum()
-    opens_sentence = opens_sentence or words[quote.first - 1].paragraph != words[quote.first].paragraph
-    return opens_sentence and (not ending(document, quote).isalnum() or quote.last - quote.first > 5)
+    for part, tag in zip(turn.parts, turn.tags, strict=True):
+        is_tale = words[part.first].tale >= 0 and bool(turn.tales)
+        if is_tale and narration.voices[part.first].source != "tale":
+            continue  # It is its writer's narration.
+        for word in words[part.first : part.last + 1]:
+            mention = document.at.get(word)
+            if mention and mention.family in ("I", "we", "you") and not (is_tale and word.quote >= 0):
+                yield mention, tag
 
 
-def _group(document: ParsedDocument, tags: list[Tag], clusters: Clusters) -> list[Turn]:
-    """A paragraph is one speaker's unless its tags say otherwise, and so is a speech that runs on."""
-    quotes, words = document.tree.quotes, document.tree.words
-    turns: list[Turn] = []
-    current: Turn | None = None
-    for number, (quote, tag) in enumerate(zip(quotes, tags, strict=True)):
-        if not tag.speaker and not _is_spoken(document, quote):
-            turns.append(Turn([number], spoken=False))
-            continue
-        if current:
-            previous = quotes[current.quotes[-1]]
-            goes_on = words[previous.last].paragraph == words[quote.first].paragraph or (
-                not previous.closed and quote.first == previous.last + 1
-            )
-            other = tag.speaker and current.speaker and clusters[tag.speaker] is not clusters[current.speaker]
-            # Two quotations with nothing between them, in one paragraph, are an exchange.
-            exchange = previous.closed and quote.first == previous.last + 1
-            current = current if goes_on and not other and not exchange else None
-        if current is None:
-            turns.append(current := Turn())
-        current.quotes.append(number)
-        current.speaker = current.speaker or tag.speaker
-        current.hearer = current.hearer or tag.hearer
-    return turns
-
-
-def _conversations(document: ParsedDocument, turns: list[Turn]) -> Iterator[list[Turn]]:
-    quotes = document.tree.quotes
-    conversation: list[Turn] = []
-    for turn in turns:
-        if conversation and quotes[turn.quotes[0]].first - quotes[conversation[-1].quotes[-1]].last > _PAUSE:
-            yield conversation
-            conversation = []
-        conversation.append(turn)
-    if conversation:
-        yield conversation
-
-
-class _Conversation:
-    """Turns that follow one another, in which two people are taken to alternate."""
-
-    def __init__(self, document: ParsedDocument, turns: list[Turn], clusters: Clusters, actors: list[Mention]) -> None:
-        self.words, self.quotes, self.at = document.tree.words, document.tree.quotes, document.at
-        self.turns, self.clusters, self.actors = turns, clusters, actors
-
-    def fill(self) -> None:
-        """Try the surer kinds of evidence on every turn before the less sure."""
-        forwards = range(len(self.turns))
-        passes = [
-            (self._from_paragraph, forwards),
-            (self._from_earlier_turns, forwards),
-            (self._from_later_turns, forwards[::-1]),
-            (self._from_anyone_near, forwards),
-        ]
-        for evidence, order in passes:
-            for i in order:
-                turn = self.turns[i]
-                turn.speaker = turn.speaker or next((m for m in evidence(i) if m and self._may_speak(m, i)), None)
-        for i, turn in enumerate(self.turns):
-            near = (turn.hearer, self._speaker(i - 1), self._speaker(i + 1), self._hearer(i - 1, turn.speaker))
-            others = (m for m in near if m and not self._same(m, turn.speaker))
-            turn.hearer = next((m for m in others if m is turn.hearer or not self._is_named_in(m, i)), None)
-            # In a news report the last speaker may well be the next one's "he"; someone called "you" is not.
-            first, last = self._edges(i)
-            addressed = any(word.lower in ("you", "your") for word in self.words[first:last])
-            turn.present = [m for m in (turn.speaker, turn.hearer if addressed else None) if m]
-
-    def _speaker(self, i: int) -> Mention | None:
-        return self.turns[i].speaker if 0 <= i < len(self.turns) else None
-
-    def _hearer(self, i: int, if_speaker_is: Mention | None = None) -> Mention | None:
-        if not 0 <= i < len(self.turns) or (if_speaker_is and not self._same(if_speaker_is, self.turns[i].speaker)):
-            return None
-        return self.turns[i].hearer
-
-    def _same(self, a: Mention | None, b: Mention | None) -> bool:
-        return a is not None and b is not None and self.clusters[a] is self.clusters[b]
-
-    def _may_speak(self, mention: Mention, i: int) -> bool:
-        return not self._same(mention, self.turns[i].hearer) and not self._is_named_in(mention, i)
-
-    def _is_named_in(self, mention: Mention, i: int) -> bool:
-        """Whether the turn speaks of this person by name, as people seldom do of themselves or their hearer."""
-        quotes = (self.quotes[number] for number in self.turns[i].quotes)
-        named = (self.at.get(word) for quote in quotes for word in self.words[quote.first : quote.last])
-        return any(other and other.personal and self._same(other, mention) for other in named)
-
-    def _edges(self, i: int) -> tuple[int, int]:
-        numbers = self.turns[i].quotes
-        return self.quotes[numbers[0]].first, self.quotes[numbers[-1]].last
-
-    def _actors_between(self, start: int, end: int) -> list[Mention]:
-        low, high = (bisect_left(self.actors, edge, key=lambda m: m.head.i) for edge in (start, end))
-        return self.actors[low:high]
-
-    def _from_paragraph(self, i: int) -> list[Mention | None]:
-        """Whoever acts in the turn's own paragraph: 'Helen frowned. "No."'"""
-        first, last = self._edges(i)
-        start = max(first - _NEARBY, self._edges(i - 1)[1] if i else 0)
-        end = min(last + _NEARBY, self._edges(i + 1)[0] if i + 1 < len(self.turns) else len(self.words))
-        near = self._actors_between(start, first)[::-1] + self._actors_between(first, end)
-        # A tag belongs to its own quotation.
-        tags = (self._speaker(i - 1), self._speaker(i + 1))
-        near = [m for m in near if m.head.paragraph == self.words[first].paragraph and m not in tags]
-        near.sort(key=lambda m: m.head.head.dep != "ROOT")
-        return [*near]
-
-    def _not_neighbours(self, i: int, mentions: list[Mention | None]) -> list[Mention | None]:
-        neighbours = (self._speaker(i - 1), self._speaker(i + 1))
-        return [m for m in mentions if not any(self._same(m, neighbour) for neighbour in neighbours)]
-
-    def _from_earlier_turns(self, i: int) -> list[Mention | None]:
-        return self._not_neighbours(i, [self._hearer(i - 1), self._speaker(i - 2)])
-
-    def _from_later_turns(self, i: int) -> list[Mention | None]:
-        return self._not_neighbours(i, [self._hearer(i + 1), self._speaker(i + 2)])
-
-    def _from_anyone_near(self, i: int) -> list[Mention | None]:
-        first, _ = self._edges(i)
-        narrated = self._actors_between(first - _NEARBY, first)[::-1]
-        others = self._not_neighbours(i, [self._speaker(i - 2), self._speaker(i - 3), *narrated])
-        # With nobody else about, the last speaker goes on, as in a news report.
-        return [*others, self._speaker(i - 1) if len(self.turns) == 2 and not self._is_answer(i) else None]
-
-    def _is_answer(self, i: int) -> bool:
-        start, end = self._edges(i - 1) if i else (0, 0)
-        return any(word.text == "?" or word.lower == "you" for word in self.words[start:end])
+def _called(you: Mention, tag: Tag) -> Mention | None:
+    """Return whoever is called by name in the very sentence, since one turn may address several people."""
+    called = [m for m in tag.vocatives if m.personal]
+    if len({mention.alias for mention in called}) < 2:
+        return None
+    return next((mention for mention in called if mention.head.sentence == you.head.sentence), None)

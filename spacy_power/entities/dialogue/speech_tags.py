@@ -1,126 +1,153 @@
-"""Speech tags and forms of address: what a quotation's own surroundings say of who speaks, and to whom."""
+"""Speech tags: what a quotation's own surroundings say of who speaks, and to whom."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from typing import NamedTuple
 
+from spacy_power.entities.dialogue.address import find_vocatives
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.frames.clauses import Clause
 from spacy_power.frames.quotes import Quote
 from spacy_power.frames.tree import Word
 from spacy_power.frames.words import SPEECH_VERBS
+from spacy_power.frames.words import words as word_set
 
+# A tag is sought this many words from its quotation, and the verb of one that follows comes sooner still.
 _REACH = 40
+_REACH_AFTER = 12
+_LONGEST_SPEAKER = 6
 _SENTENCE_ENDS = (".", "!", "?")
+_INTRODUCERS = (":", ",", "-", "—")
 _CLOSING_MARKS = "\"”’'»"
+_TAKE_A_HEARER = word_set(
+    "address advise answer ask assure beg call greet implore inform interrupt question remind speak tell urge warn"
+)
 
 
 class Tag(NamedTuple):
-    """The speaker and the hearer of a quotation, where the text names them."""
+    """What the text says outright of one quotation.
+
+    Attributes:
+        speaker: The subject of its tag.
+        hearer: The person whom it calls by name, or else `told`.
+        verb: The verb of its tag.
+        told: The object of its tag: "Thomas" in "she told Thomas".
+        vocatives: Its forms of address.
+    """
 
     speaker: Mention | None
     hearer: Mention | None
+    verb: Word | None = None
+    told: Mention | None = None
+    vocatives: tuple[Mention, ...] = ()
+
+
+class _Act(NamedTuple):
+    verb: Word
+    agent: Mention
+
+    @property
+    def is_speech(self) -> bool:
+        return self.verb.lemma in SPEECH_VERBS
 
 
 def find_tags(document: ParsedDocument) -> list[Tag]:
     """Return a tag for each quotation."""
-    narrated = [clause for clause in document.clause_of.values() if clause.verb.quote < 0 and _agent(document, clause)]
-    positions = [clause.verb.i for clause in narrated]
     tags = []
     for quote in document.tree.quotes:
-        after = _narration(document, quote, quote.last, step=1)
-        before = _narration(document, quote, quote.first, step=-1)
-        following = narrated[bisect_left(positions, quote.last) : bisect_left(positions, after + 1)]
-        preceding = narrated[bisect_left(positions, before) : bisect_left(positions, quote.first)]
-        clause = _tag_clause(document, quote, following, preceding)
-        speaker = _agent(document, clause) if clause else _cited(document, before, after)
-        tags.append(Tag(speaker, _vocative(document, quote) or (_hearer(document, clause) if clause else None)))
+        tag = read_tag(document, quote)
+        vocatives = find_vocatives(document, quote.first, quote.last)
+        called = next((mention for mention in vocatives if mention.personal), None)
+        tags.append(tag._replace(hearer=called or tag.told, vocatives=vocatives))
     return tags
+
+
+def read_tag(document: ParsedDocument, quote: Quote) -> Tag:
+    """Return what the narration round a quotation or a tale says of it."""
+    before, after = _narration(document, quote.first, step=-1), _narration(document, quote.last, step=1)
+    if act := _tag_act(document, quote, _acts(document, before), _adjoining(document, after) or _acts(document, after)):
+        told = _told(document, act)
+        return Tag(act.agent, told, act.verb, told)
+    return Tag(_cited(document, before + after), None)
 
 
 def ending(document: ParsedDocument, quote: Quote) -> str:
     """Return the last character inside a quotation."""
     words = document.tree.words
-    return document.tree.text[words[max(quote.first, quote.last - 2)].start : words[quote.last].end].rstrip(
-        _CLOSING_MARKS + " "
-    )[-1:]
+    text = document.tree.text[words[max(quote.first, quote.last - 2)].start : words[quote.last].end]
+    return text.rstrip(_CLOSING_MARKS + " ")[-1:]
 
 
-def _narration(document: ParsedDocument, quote: Quote, edge: int, step: int) -> int:
-    """Return the farthest word of the narrated sentence that touches one edge of a quotation."""
+def _narration(document: ParsedDocument, edge: int, step: int) -> list[Word]:
+    """Return, in order, the words of the narrated sentence that touches one edge of a quotation."""
     words = document.tree.words
+    introduced = step < 0 and document.tree.lower_at(edge - 1)[-1:] in _INTRODUCERS
     reached = edge
     while 0 <= reached + step < len(words) and abs(reached - edge) < _REACH:
         word = words[reached + step]
-        introduces = step < 0 and document.tree.lower_at(quote.first - 1)[-1:] in (":", ",", "-", "—")
-        if word.paragraph != words[reached].paragraph and not (introduces and reached == edge):
+        if word.paragraph != words[reached].paragraph and not (introduced and reached == edge):
             break
         if word.text in _SENTENCE_ENDS and word.quote < 0:
             break
         if word.quote >= 0 and (step > 0 or word.text in _SENTENCE_ENDS or word.sentence != words[edge].sentence):
             break
         reached += step
-    return reached
+    return [word for word in (words[reached:edge] if step < 0 else words[edge + 1 : reached + 1]) if word.quote < 0]
 
 
-def _tag_clause(
-    document: ParsedDocument, quote: Quote, following: list[Clause], preceding: list[Clause]
-) -> Clause | None:
+def _acts(document: ParsedDocument, narration: list[Word]) -> list[_Act]:
+    clauses = (document.clause_of[word] for word in narration if word in document.clause_of)
+    agents = ((clause.verb, document.at.get(clause.agents[0])) for clause in clauses if clause.agents)
+    return [_Act(verb, agent) for verb, agent in agents if agent and _may_speak(agent)]
+
+
+def _may_speak(mention: Mention) -> bool:
+    return mention.head.quote < 0 and mention.may_be_someone and mention.key != "it"
+
+
+def _adjoining(document: ParsedDocument, after: list[Word]) -> list[_Act]:
+    """Read "said Helen" or "Helen said" from the order of the words, since parsers often go wrong here."""
+    after = [word for word in after[: _LONGEST_SPEAKER + 1] if word.text[0].isalnum() or word.i > after[0].i]
+    verb = next((word for word in after if word.lemma in SPEECH_VERBS and word.lower != word.lemma), None)
+    if verb is None:
+        return []
+    inverted = verb is after[0]
+    phrase = after[1:] if inverted else after[: after.index(verb)]
+    for mention in filter(None, map(document.at.get, phrase)):
+        fills = mention.first.i <= phrase[0].i and (inverted or mention.last is phrase[-1])
+        if fills and mention.head.dep != "poss" and _may_speak(mention):
+            return [_Act(verb, mention)]
+    return []
+
+
+def _tag_act(document: ParsedDocument, quote: Quote, preceding: list[_Act], following: list[_Act]) -> _Act | None:
     last = ending(document, quote)
-    said_before = next((clause for clause in reversed(preceding) if clause.verb.lemma in SPEECH_VERBS), None)
-    said_after = next((clause for clause in following[:2] if clause.verb.lemma in SPEECH_VERBS), None)
-    if said_after and said_after.verb.i - quote.last <= 12:
-        runs_on = last != "." or said_after.agents[0].i > said_after.verb.i
+    said_before = next((act for act in reversed(preceding) if act.is_speech), None)
+    said_after = next((act for act in following[:2] if act.is_speech), None)
+    if said_after and said_after.verb.i - quote.last <= _REACH_AFTER:
+        runs_on = last != "." or said_after.agent.head.i > said_after.verb.i
         # A new sentence that reports speech of its own is no tag: '"Go." Helen said that she would.'
-        if (runs_on and not said_before) or last == "," or not (said_before or said_after.verb.child("ccomp", "xcomp")):
+        reports = any(c.dep in ("ccomp", "xcomp") and c.i > said_after.verb.i for c in said_after.verb.children)
+        if (runs_on and not said_before) or last == "," or not (said_before or reports):
             return said_after
     if said_before:
         return said_before
-    if following and last in ",!?" and document.tree.words[quote.last + 1].text.islower():
+    if following and (last == "," or (last in "!?" and document.tree.words[quote.last + 1].text.islower())):
         return following[0]
     return preceding[-1] if preceding and document.tree.lower_at(quote.first - 1) in (":", ",") else None
 
 
-def _agent(document: ParsedDocument, clause: Clause) -> Mention | None:
-    mention = document.at.get(clause.agents[0]) if clause.agents else None
-    return mention if mention and mention.head.quote < 0 and mention.may_be_someone and mention.key != "it" else None
-
-
-def _cited(document: ParsedDocument, first: int, last: int) -> Mention | None:
+def _cited(document: ParsedDocument, narration: list[Word]) -> Mention | None:
     """Return the source in "according to Helen"."""
-    for word in document.tree.words[first : last + 1]:
-        if word.lower == "according" and word.quote < 0 and (to := word.child("prep")) and (noun := to.child("pobj")):
+    for word in narration:
+        if word.lower == "according" and (to := word.child("prep")) and (noun := to.child("pobj")):
             return document.at.get(noun)
     return None
 
 
-def _hearer(document: ParsedDocument, clause: Clause) -> Mention | None:
-    told = clause.themes if clause.verb.lemma in ("tell", "ask", "warn", "answer", "beg", "speak") else []
-    addressed = [word for word in clause.targets if word.head.lower == "to"]
-    found = (document.at.get(word) for word in (*told, *addressed) if word.quote < 0)
-    return next((mention for mention in found if mention and mention.may_be_someone), None)
-
-
-def _vocative(document: ParsedDocument, quote: Quote) -> Mention | None:
-    """Return a personal name that commas set off from the sentence: "Come here, Lizzy"."""
-    words = document.tree.words
-    for word in words[quote.first + 1 : quote.last]:
-        mention = document.at.get(word)
-        if not mention or mention.head is not word or not mention.personal or mention.last.i + 1 >= len(words):
-            continue
-        start = mention.first.i - 1
-        while start > quote.first and words[start].lower in ("my", "dear", "dearest", "oh", "poor"):
-            start -= 1
-        if _is_pause(words[start]) and _is_pause(words[mention.last.i + 1]) and not _is_listed(word):
-            return mention
-    return None
-
-
-def _is_pause(word: Word) -> bool:
-    return not word.text[0].isalnum() and word.tag != "POS"
-
-
-def _is_listed(word: Word) -> bool:
-    in_list = word.child("conj") is not None or (word.dep == "conj" and word.head.pos == "PROPN")
-    return in_list or (word.dep == "appos" and word.head.dep in ("nsubj", "nsubjpass") and word.head.pos == "NOUN")
+def _told(document: ParsedDocument, act: _Act) -> Mention | None:
+    if (clause := document.clause_of.get(act.verb)) is None:
+        return None
+    objects = clause.themes if act.verb.lemma in _TAKE_A_HEARER else []
+    addressed = [word for word in clause.targets if word.head.lower in ("to", "at", "of")]
+    found = (document.at.get(word) for word in (*objects, *addressed) if word.quote < 0)
+    return next((m for m in found if m and m is not act.agent and _may_speak(m)), None)

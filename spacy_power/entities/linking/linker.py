@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from spacy_power.entities.dialogue.speakers import Turn, find_turns, link_participants
+from spacy_power.entities.dialogue.narrators import link_narrators
+from spacy_power.entities.dialogue.speakers import Judge, link_dialogue
 from spacy_power.entities.dialogue.speech_tags import Tag, find_tags
+from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.linking.anaphors import NEAR, list_choices, name_chains, resolve
 from spacy_power.entities.linking.clusters import Cluster, Clusters
 from spacy_power.entities.linking.kinds import Kind, Kinds
-from spacy_power.entities.linking.syntax import is_predicate, link_by_syntax, link_narration
+from spacy_power.entities.linking.syntax import is_predicate, link_by_syntax
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument, find_mentions
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.names.matching import assign_aliases
@@ -52,6 +54,7 @@ def link(
     given: Iterable[list[Mention]] = (),
     *,
     pronouns: bool = True,
+    speakers: Judge | None = None,
 ) -> Links:
     """Cluster the mentions.
 
@@ -61,11 +64,12 @@ def link(
         probabilities: The network's view of it.
         given: Clusters from another component. They stay whole and apart.
         pronouns: False links no pronoun to a name or noun, and nouns only by grammar and wording.
+        speakers: What judges who speaks and hears each turn, instead of the bundled model.
     """
     clusters = Clusters(document.mentions)
     settled = _impose(given, clusters)
     settled |= link_by_syntax(document, clusters, pronouns=pronouns)
-    link_narration(document, clusters)
+    narration = link_narrators(document, tags, clusters, pronouns=pronouns)
     choices = list_choices(probabilities, clusters, settled) if pronouns else []
     choices.sort(key=lambda choice: choice.anaphor.family == "they")  # It may depend on who is "she" or "he".
     # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.
@@ -80,9 +84,10 @@ def link(
         clusters.join_all(_wordings(document, (m for m in document.mentions if m.family not in ("I", "we", "you"))))
 
     kinds = Kinds(probabilities)
-    people = {cluster for cluster in clusters if kinds.of(cluster) == "person"} if tags else set()
-    turns = find_turns(document, tags, clusters, people)
-    link_participants(document, turns, clusters, people if pronouns else None)
+    people = (
+        {cluster for cluster in clusters if kinds.of(cluster) == "person"} if tags or document.tree.tales else set()
+    )
+    turns = link_dialogue(document, tags, narration, clusters, people, pronouns=pronouns, judge=speakers)
     present = {number: turn.present for turn in turns for number in turn.quotes}
     in_earshot = {m: present[m.head.quote] for m in document.mentions if m.head.quote >= 0}
     for choice in choices:

@@ -28,15 +28,6 @@ def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bo
     return settled
 
 
-def link_narration(document: ParsedDocument, clusters: Clusters) -> None:
-    """Join each "I", "we" and "you" outside quotations, but for those that an apposition spells out."""
-    clusters.join_all(
-        (m.family, m)
-        for m in document.mentions
-        if m.family in ("I", "we", "you") and m.head.quote < 0 and not _is_spelt_out(m, clusters)
-    )
-
-
 def is_predicate(mention: Mention) -> bool:
     """Whether a mention only says what something is: "a doctor" in "she is a doctor"."""
     head = mention.head
@@ -46,11 +37,6 @@ def is_predicate(mention: Mention) -> bool:
 def _is_passing(mention: Mention) -> bool:
     """Outside quotations "we" and "you" keep changing, so what is said of one holds for no other."""
     return mention.family in ("we", "you") and mention.head.quote < 0
-
-
-def _is_spelt_out(mention: Mention, clusters: Clusters) -> bool:
-    cluster = clusters[mention]
-    return _is_passing(mention) and not cluster.fixed and any(m.form != "PRONOUN" for m in cluster.mentions)
 
 
 def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:

@@ -50,7 +50,7 @@ class Namer:
         """Return a cluster's label."""
         mentions = sorted(cluster.mentions, key=lambda mention: mention.i)
         kind = self.links.kinds[cluster]
-        narrator = any(m.family == "I" and m.head.quote < 0 for m in mentions)
+        narrator = any(m.family == "I" and m.head.quote < 0 and m.head.tale < 0 for m in mentions)
         pronouns = _pronouns(mentions)
         if members := [
             self.document.cast[alias] for alias in sorted(cluster.aliases) if alias < len(self.document.cast)

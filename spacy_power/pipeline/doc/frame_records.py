@@ -28,7 +28,7 @@ def clause_fields(tree: Tree, clause: Clause) -> dict[str, Any]:
         "agent": [*map(place, clause.agents)],
         "theme": [*map(place, clause.themes)],
         "target": [*map(place, clause.targets)],
-        "in_quote": clause.verb.quote >= 0,
+        "in_quote": clause.verb.quote >= 0 or clause.verb.tale >= 0,
     }
 
 
