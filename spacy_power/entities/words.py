@@ -60,7 +60,8 @@ PEOPLE_ADJECTIVES = words(
 )
 
 NAME_SUFFIXES = words("jr sr ii iii iv v vi vii viii")
-COMPANY_SUFFIXES = words("inc ltd llc plc corp corporation co company limited gmbh ag fc f.c")
+LEGAL_SUFFIXES = words("inc ltd llc plc corp gmbh")
+COMPANY_SUFFIXES = LEGAL_SUFFIXES | words("corporation co company limited ag fc f.c")
 # Titles that a given name can follow alone: "Sir William", but "Mr. Collins".
 GIVEN_NAME_TITLES = words(
     "sir dame lady lord miss master king queen prince princess emperor empress pope aunt uncle cousin father "

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.evidence import Wordings
 from spacy_power.entities.names.parsing import Name
-from spacy_power.entities.words import COMPANY_SUFFIXES, PLACE_ALIASES, THING_PREFIXES
+from spacy_power.entities.words import COMPANY_SUFFIXES, LEGAL_SUFFIXES, PLACE_ALIASES, THING_PREFIXES
 
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "on", "in", "de"})
 
@@ -35,6 +36,14 @@ def institution_bearers(document: ParsedDocument, wordings: Wordings) -> list[li
         meanings = long_forms[key[0]] if len(key) == 1 and name.known_as != "country" else set()
         bearers[min(meanings) if len(meanings) == 1 else key] += wordings[name]
     return list(bearers.values())
+
+
+def wording_key(text: str) -> str:
+    """Return what is left of a name or a noun phrase across documents, where only spelling and "Inc." may differ."""
+    parts = re.sub(r"^the |\.", "", text.casefold()).replace("’", "'").split()
+    if len(parts) > 1 and parts[-1] in LEGAL_SUFFIXES and text[0].isupper():
+        parts = [*parts[:-2], parts[-2].rstrip(",")]
+    return " ".join(PLACE_ALIASES.get(tuple(part for part in parts if part != "of"), parts))
 
 
 def institution_key(name: Name) -> tuple[str, ...]:

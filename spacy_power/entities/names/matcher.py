@@ -33,6 +33,8 @@ _TITLED_OFTEN = 5
 _TITLED_SHARE = 0.9
 # A narrator who uses both "Kitty" and "Catherine" this often means two people.
 _NARRATED_OFTEN = 5
+# Someone whom this many documents name in full is well known.
+_WELL_KNOWN = 3
 # No more bearers of one word than this are compared, so that time stays linear.
 _CROWD = 60
 
@@ -51,7 +53,7 @@ class Use:
         narrated: How many of the mentions are outside quotations.
         position: Where it first occurs.
         is_relative: Whether it is introduced as someone's kin.
-        company: Across documents, marks that it shares with uses in documents about the same people.
+        story: Across documents, a number that documents about the same people share.
         is_character: Across documents, whether its document seems to have a person of its own by this name.
     """
 
@@ -64,7 +66,7 @@ class Use:
     narrated: int = 0
     position: int = 0
     is_relative: bool = False
-    company: frozenset[Hashable] = frozenset()
+    story: int = 0
     is_character: bool = False
 
 
@@ -89,7 +91,7 @@ class Bearer:
     uses: list[Use] = field(default_factory=list)
     titles: Counter[str] = field(default_factory=Counter)
     keys: set[Hashable] = field(default_factory=set)
-    company: set[Hashable] = field(default_factory=set)
+    stories: set[int] = field(default_factory=set)
 
     @property
     def styles(self) -> frozenset[str]:
@@ -124,7 +126,7 @@ class Bearer:
             self.gender = self.gender or use.name.gender or use.gender
             self.titles.update(dict.fromkeys(use.name.standard_titles, use.count))
             self.keys.add(use.key)
-            self.company |= use.company
+            self.stories.add(use.story)
 
     def fits(self, use: Use) -> bool:
         """Whether nothing in the titles, the suffix, the pronouns or the grammar says that this is someone else."""
@@ -339,22 +341,20 @@ class Matcher:
     def _with_evidence(self, use: Use, found: list[Bearer]) -> list[Bearer]:
         """Keep the bearers for whom there is more to say than that the name would fit them."""
         name = use.name
-        if together := [each for each in found if not use.company.isdisjoint(each.company)]:
+        if together := [each for each in found if use.story in each.stories]:
             return _prefer(together, lambda each: len(each.name.core) > 1)
         if len(name.core) > 1:
             return [each for each in found if is_spelling_of(name.core, each.name.core, nicknames=False)]
         word, titles = name.core[0], name.standard_titles
         if in_office := [each for each in found if not (titles - _EVERYDAY_TITLES).isdisjoint(each.titles)]:
             return in_office
-        if use.is_character:
-            return []
         # A document that gives only a surname, and says little of its bearer, expects the reader to know who it is.
         fuller = [each for each in found if each.surname == word and each.given]
         fuller = [each for each in fuller if not use.leaning or each.likely_gender in ("", use.leaning)]
         fuller = _prefer(fuller, lambda each: bool(use.leaning) and use.leaning == each.likely_gender)
         if len(fuller) == 1 and len(self._by_surname[word]) <= _CROWD and _is_known_by_surname(fuller[0], use):
             return fuller
-        return [each for each in self._namesakes.get(name.core, []) if each.fits(use)][:1]
+        return [] if use.is_character else self._fitting(use, self._namesakes.get(name.core, []))[:1]
 
 
 def _prefer(bearers: list[Bearer], test: Callable[[Bearer], bool]) -> list[Bearer]:
@@ -398,6 +398,8 @@ def _is_known_by_surname(bearer: Bearer, use: Use) -> bool:
     """Whether a surname alone will do: for someone whom several documents name, or if it is no everyday name."""
     if use.name.gender == "f" and bearer.likely_gender != "f":
         return False  # "Mrs. Biden" is as likely to be the wife of the only Biden in sight.
-    recurs = len(bearer.uses) > 1 and len(bearer.uses[1].name.core) > 1
+    in_full = sum(len(each.name.core) > 1 for each in bearer.uses[:_WELL_KNOWN])
+    if use.is_character:
+        return in_full == _WELL_KNOWN
     titles = use.name.standard_titles
-    return recurs or bool(titles - _EVERYDAY_TITLES) or not (titles or use.name.core[0] in nouns())
+    return in_full > 1 or bool(titles - _EVERYDAY_TITLES) or not (titles or use.name.core[0] in nouns())

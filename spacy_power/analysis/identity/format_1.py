@@ -1,4 +1,4 @@
-"""Decide which entities of different documents are the same."""
+"""Merge the entities of a study of format 1 as its release did, so that it keeps the entities that it had."""
 
 from __future__ import annotations
 
@@ -11,25 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from spacy_power.entities.names.parsing import parse_name
-from spacy_power.entities.words import NAME_SUFFIXES, PLACE_ALIASES
-from spacy_power.frames.titles import TITLES
+from spacy_power.analysis.identity.format_1_names import NAME_SUFFIXES, PLACE_ALIASES, TITLES, parse_name
 
 _GENDER = {"she": "f", "he": "m"}
 
 
 def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series) -> tuple[np.ndarray, pd.DataFrame]:
-    """Merge the documents' entities.
-
-    Args:
-        local_entities: One row for each entity of each document.
-        names: The `local_entity` and `wording` of every mention by name.
-        doc_ids: Each document's id.
-
-    Returns:
-        Each local_entity's entity id, and the entities by id, with a unique name (`entity`), a `kind`, and the name
-        without the suffix that says which document it is confined to (`plain_name`).
-    """
+    """Take and return what `spacy_power.analysis.identity.identify` does."""
     name = local_entities["local_name"].astype(object)
     stays = (
         (local_entities["named_by"] == "pronoun")
@@ -52,7 +40,7 @@ def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Seri
     keys = name.map({each: f"[{each}" if each in local else _key(each, person) for each, person in is_person.items()})
     entity_ids = pd.factorize(keys)[0]
     entities = pd.DataFrame(
-        {"entity": _commonest(name, entity_ids), "kind": _commonest(local_entities["kind"], entity_ids)}
+        {"entity": commonest(name, entity_ids), "kind": commonest(local_entities["kind"], entity_ids)}
     )
     entities["plain_name"] = entities["entity"].map(dict(zip(name, plain, strict=True)))
     return entity_ids, entities.astype(str)
@@ -65,7 +53,8 @@ def _key(name: str, is_person: bool) -> str:
     return " ".join(PLACE_ALIASES.get(tuple(word for word in key.split() if word != "of"), [key]))
 
 
-def _commonest(values: pd.Series, ids: np.ndarray) -> pd.Series:
+def commonest(values: pd.Series, ids: np.ndarray) -> pd.Series:
+    """Return the commonest value for each id, and of equals the first in the alphabet."""
     counts = pd.DataFrame({"id": ids, "value": values.to_numpy()}).groupby(["id", "value"]).size().reset_index(name="n")
     best = counts.sort_values(["id", "n"], ascending=[True, False], kind="stable").drop_duplicates("id")
     return best["value"].reset_index(drop=True)
