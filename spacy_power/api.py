@@ -17,12 +17,13 @@ from spacy_power.files.cells import some
 from spacy_power.files.limits import MAX_CHARS
 from spacy_power.run.opening import open_job
 from spacy_power.run.options import Progress, RunOptions
-from spacy_power.run.study_options import StudyOptions, cast_notes
+from spacy_power.run.study_options import StudyOptions
 
 if TYPE_CHECKING:
     import pandas as pd
     from spacy.language import Language
 
+    from spacy_power.store.stored import StoredStudy
     from spacy_power.study import Study
 
 
@@ -72,7 +73,7 @@ def analyze(
         formats: What to read in a folder beside its text files, such as "docx,pdf" or "all".
         dates: Whether 01/02/2024 is "day-first" or "month-first", for columns that do not show it.
         max_chars: The length of the longest document to accept.
-        overwrite: Whether to replace a study that is in `output`.
+        overwrite: Whether to replace a study that is in `output`, once the new one is whole.
         progress: Called with the characters analysed so far and their total.
         cast: The people whom you know to be in the texts, with their aliases: a mapping, or a YAML, CSV or Excel file.
         subject_column: A column that names the person whom each document is about.
@@ -112,16 +113,21 @@ def analyze(
         in_context=in_context,
         triggers=triggers,
     )
-    if groups is not None:
-        read_groups(groups)
+    groups = None if groups is None else read_groups(groups)
     with open_job(source, reading, running, nlp, options) as job:
         from spacy_power.study import Study
 
-        stored = job.run(progress)
+        def ask(stored: StoredStudy) -> None:
+            with warnings.catch_warnings(action="ignore"):
+                Study(stored).with_groups(groups)
+
+        if groups:  # Mistakes in the groups show now, not after hours of parsing.
+            ask(job.preview())
+        stored = job.run(progress, ask if groups else None)
         study = Study(stored, groups=groups)
         if running.output:
             study.save(running.output)
-    notes = [*job.manifest["notes"], *cast_notes(stored)]
+    notes = list(stored.manifest["notes"])
     if job.failed:
         failed = some([failure["doc_id"] for failure in job.failed])
         notes.append(f"Left out for failing: {failed}. The first reason was {job.failed[0]['reason']}")

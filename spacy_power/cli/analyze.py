@@ -1,6 +1,7 @@
 """The command `analyze`."""
 
 import gc
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -61,7 +62,7 @@ def analyze(
     """Analyse texts, and write events.csv, entities.csv and report.html."""
     from spacy_power.run.opening import open_job
     from spacy_power.run.options import RunOptions, read_settings
-    from spacy_power.run.study_options import StudyOptions, cast_notes
+    from spacy_power.run.study_options import StudyOptions
 
     output = output.expanduser()
     reading = ReadOptions(
@@ -88,17 +89,25 @@ def analyze(
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
     console.tell("Reading the input and loading the pipeline")
     with open_job(inputs, reading, running, model, options, settings) as job:
+        from spacy_power.store import exports
+        from spacy_power.store.stored import StoredStudy
         from spacy_power.study import Study
+
+        def ask(stored: StoredStudy) -> None:
+            with warnings.catch_warnings(action="ignore"):
+                narrow(Study(stored), groups, where).scores(by=by, samples=0)
 
         for note in job.manifest["notes"]:
             console.note(note)
-        if groups or where or by:  # Mistakes in the question show now, not after hours of parsing.
-            narrow(Study(job.preview()), groups, where).scores(by=by, samples=0)
+        # Mistakes in the question, and files that are in the way, show now and not after hours of parsing.
+        if has_question := bool(groups or where or by):
+            ask(job.preview())
+        exports.require_replaceable(output, exports.expected(has_groups=bool(groups), has_by=bool(by)))
         gc.freeze()  # The libraries and models are here to stay: the collector need not search them again and again.
         console.tell(f"Analysing {job.n_documents:,} document{'s' * (job.n_documents != 1)}")
         with console.progress_bar() as progress:
-            stored = job.run(progress)
-        for note in cast_notes(stored):
+            stored = job.run(progress, ask if has_question else None)
+        for note in job.late_notes:
             console.note(note)
         study = narrow(Study(stored.save(output, by=by or [])), groups, where)
         study.save(output)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
@@ -12,45 +11,49 @@ from spacy_power.analysis.breakdown import By
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.stats.method import Method
 from spacy_power.analysis.tables import evidence, pairs, records
-from spacy_power.errors import PowerError
-from spacy_power.files.spreadsheets import write_csv
+from spacy_power.files.spreadsheets import write_csv, write_sheets
 from spacy_power.output import methods
-from spacy_power.output.report.page import SIGNATURE, render
+from spacy_power.output.report.page import render
 from spacy_power.output.result_tables import ResultTables, per_dimension
-from spacy_power.store.exports import FILES
-from spacy_power.store.stored import read_manifest
+from spacy_power.store import exports
+
+# A longer sheet would take more time to write than all the other files.
+WORKBOOK_ROWS = 20_000
+_IN_WORKBOOK = (
+    *("group_scores.csv", "comparisons.csv", "scores_by.csv", "comparisons_by.csv", "comparisons_within.csv"),
+    *("entities.csv", "pairs.csv", "verb_counts.csv", "wordings.csv", "members.csv", "events.csv"),
+)
 
 
 def export(filtered: FilteredStudy, folder: Path, by: By) -> list[Path]:
     """Write the files that apply, and remove those of an earlier export that no longer do."""
     results = ResultTables(filtered, by)
-    if folder.exists() and not folder.is_dir():
-        raise PowerError(f"{folder} is a file. The results need a folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    taken = [name for name in FILES if (folder / name).exists()]
-    if taken and read_manifest(folder) is None and not _holds_export(folder):
-        raise PowerError(f"{folder / taken[0]} was not written by spacy_power. Move it, or choose another folder.")
-    # Written aside and then moved, so that a failure leaves no half of a table.
-    with TemporaryDirectory(dir=folder, prefix=".export") as name:
-        draft = Path(name)
+    with exports.drafting(folder, filtered.linked.stored.manifest) as draft:
         for file, text in _texts(results).items():
             (draft / file).write_text(text, encoding="utf-8")
-        for file, table in _tables(results):
+        tables = dict(_tables(results))
+        for file, table in tables.items():
             write_csv(table, draft / file)
+        events = []
         with (draft / "events.csv").open("w", encoding="utf-8", newline="") as stream:
             for number, part in enumerate(records.event_parts(filtered, filtered.events)):
                 write_csv(part, stream, header=not number)
-        for file in FILES:
-            if (draft / file).exists():
-                (draft / file).replace(folder / file)
-            else:
-                (folder / file).unlink(missing_ok=True)
-    return [folder / file for file in FILES if (folder / file).exists()]
+                events += [part] * (len(filtered.events) <= WORKBOOK_ROWS)
+        write_sheets(_sheets({**tables, "events.csv": pd.concat(events) if events else None}), draft / "tables.xlsx")
+        written = [folder / file for file in exports.FILES if (draft / file).exists()]
+    return written
 
 
-def _holds_export(folder: Path) -> bool:
-    report = folder / "report.html"
-    return report.is_file() and SIGNATURE.encode() in report.read_bytes()[:500]
+def _sheets(tables: Mapping[str, pd.DataFrame | None]) -> dict[str, pd.DataFrame]:
+    """Name the workbook's sheets. That of a table which is too long says how to open its CSV file instead."""
+    sheets = {}
+    for file in filter(tables.__contains__, _IN_WORKBOOK):
+        table = tables[file]
+        if table is None or len(table) > WORKBOOK_ROWS:
+            advice = f"Open {file} with Data > From Text/CSV, and choose UTF-8."
+            table = pd.DataFrame({"note": [f"This table has more than {WORKBOOK_ROWS:,} rows. {advice}"]})
+        sheets[Path(file).stem] = table
+    return sheets
 
 
 def _texts(results: ResultTables) -> dict[str, str]:

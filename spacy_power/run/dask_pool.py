@@ -9,6 +9,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.client import ClosedClientError
 
 from spacy_power.corpus.document import Document
 from spacy_power.errors import PowerError
@@ -16,6 +17,7 @@ from spacy_power.run.executors import Pool
 from spacy_power.run.worker import Part, Worker
 
 _CONNECT_SECONDS = 10
+_GO_ON = "Run the analysis again: with an output folder, it goes on from where it was."
 # A pipeline is not safe to share among a Dask worker's threads.
 _lock = threading.Lock()
 
@@ -43,9 +45,13 @@ def connect(worker: Worker, scheduler: str) -> Iterator[Pool]:
         try:
             yield Pool(lambda documents: executor.submit(_work, name, documents), lambda: len(client.nthreads()) or 1)
         except (KilledWorker, CancelledError) as error:
-            raise PowerError(f"The cluster gave up on a part ({error!r}). Run the analysis again to go on.") from None
+            raise PowerError(
+                f"The cluster at {scheduler} gave up on a part, or its scheduler was lost ({error!r}). {_GO_ON}"
+            ) from None
+        except (OSError, ClosedClientError) as error:
+            raise PowerError(f"The Dask scheduler at {scheduler} was lost ({error}). {_GO_ON}") from None
         finally:
-            with suppress(OSError):
+            with suppress(OSError, CancelledError, ClosedClientError):
                 client.unregister_worker_plugin(name)
 
 

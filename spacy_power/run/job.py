@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from spacy.language import Language
 
+from spacy_power.corpus.document import Document
 from spacy_power.corpus.spool import Corpus
 from spacy_power.errors import PowerError
 from spacy_power.run.executors import Task, run_tasks
 from spacy_power.run.options import Progress, RunOptions
 from spacy_power.run.pipeline import describe_pipeline
+from spacy_power.run.study_options import cast_notes
 from spacy_power.run.worker import Worker
-from spacy_power.store import stored as store
-from spacy_power.store.exports import FILES
+from spacy_power.store import replacing
+from spacy_power.store.exports import remove_drafts
+from spacy_power.store.folder import holds_study
+from spacy_power.store.manifest import differences, new_manifest, read_manifest, write_manifest
+from spacy_power.store.parts import count_documents, part_path, write_part
 from spacy_power.store.schema import reserved_names
-from spacy_power.store.stored import StoredStudy
+from spacy_power.store.stored import StoredStudy, to_tables
 
 # Small parts spread well over workers and lose little when a run is killed; large ones make fewer files.
 _AIM_PARTS = 40
@@ -33,6 +37,7 @@ class Job:
         manifest: The study's manifest before any work.
         n_documents: How many documents have text.
         failed: After the run, the `doc_id` and `reason` of each document that failed.
+        late_notes: After the run, the notes that only its results could give.
     """
 
     def __init__(self, corpus: Corpus, nlp: Language, running: RunOptions) -> None:
@@ -43,11 +48,12 @@ class Job:
             for old, new in renamed.items()
         ]
         self.failed: list[dict[str, str]] = []
+        self.late_notes: list[str] = []
         self.n_documents = len(corpus.lengths)
         self._corpus = corpus
         self._running = running
         self._parts = _plan(corpus.lengths)
-        self.manifest = store.new_manifest(
+        self.manifest = new_manifest(
             **description,
             n_parts=len(self._parts),
             metadata={renamed.get(name, name): column.type for name, column in corpus.columns.items()},
@@ -59,13 +65,31 @@ class Job:
         self._worker = Worker(nlp, self.manifest)
 
     def preview(self) -> StoredStudy:
-        """Return a study with this one's columns and no rows, on which to try a question before the work."""
-        return StoredStudy(self.manifest, [store.to_tables({}, self._worker.schemas)])
+        """Return a study with this one's ids and metadata and no people, on which to try a question before the work."""
+        unread = {"text": "", "n_tokens": 1, "n_sentences": 1}
+        documents = [{**each.metadata, "doc_id": each.doc_id, **unread} for each in self._documents()]
+        return StoredStudy(self.manifest, [to_tables({"documents": documents}, self._worker.schemas)])
 
-    def run(self, progress: Progress | None = None) -> StoredStudy:
-        """Analyse the corpus into memory or into the claimed output folder, where only the missing parts are done."""
+    def run(self, progress: Progress | None = None, ask: Callable[[StoredStudy], object] | None = None) -> StoredStudy:
+        """Analyse the corpus into memory or into the claimed output folder, where only the missing parts are done.
+
+        Args:
+            progress: Called with the characters analysed so far and their total.
+            ask: Tries the user's question on a new study before that replaces an old one, which stays if it raises.
+        """
         output = self._running.output
-        done = self._resume(output) if output else set()
+        if output is None or not (self._running.overwrite and holds_study(output)):
+            return self._analyse(output, progress)
+        stored = self._analyse(replacing.prepare(output, self.manifest), progress)
+        if len(self.failed) == self.n_documents:
+            raise PowerError(f"Every document failed, so the study in {output} is kept: {self.failed[0]['reason']}")
+        if ask:
+            ask(stored)
+        replacing.commit(output)
+        return StoredStudy.open(output)
+
+    def _analyse(self, folder: Path | None, progress: Progress | None) -> StoredStudy:
+        done = self._resume(folder) if folder else set()
         sizes = [sum(lengths) for lengths in self._parts]
         meter = _Meter(progress, sum(sizes[number] for number in done), sum(sizes))
         tables, failures = {}, {}
@@ -73,45 +97,46 @@ class Job:
         results = run_tasks(self._worker, self._tasks(done), workers, self._running.scheduler, meter.advance)
         with closing(results):
             for number, part in results:
-                if output:
-                    store.write_part(output, number, part.tables)
+                if folder:
+                    write_part(folder, number, part.tables, self.manifest)
                 else:
                     tables[number] = part.tables
                 failures[number] = part.failed
                 meter.finish(sizes[number])
         self.failed = [failure for number in sorted(failures) for failure in failures[number]]
         manifest = {**self.manifest, "complete": True, "failed": self.failed}
-        if output is None:
-            return StoredStudy(manifest, [tables[number] for number in sorted(tables)])
-        store.write_manifest(output, manifest)
-        return StoredStudy.open(output)
+        numbers = range(len(self._parts))
+        stored = StoredStudy(manifest, [part_path(folder, number) if folder else tables[number] for number in numbers])
+        self.late_notes = cast_notes(stored)
+        manifest["notes"] = [*manifest["notes"], *self.late_notes]
+        if folder is None:
+            return stored
+        write_manifest(folder, manifest)
+        return StoredStudy.open(folder)
 
-    def _resume(self, output: Path) -> set[int]:
-        """Mark the folder as unfinished, and return the parts to keep. Those that lack a document are done again."""
-        existing = store.read_manifest(output)
-        if existing and self._running.overwrite:
-            # In this order, a kill at any point leaves nothing old under the new manifest.
-            store.write_manifest(output, {**existing, "complete": False})
-            for part in output.glob("parts/*"):
-                shutil.rmtree(part)
-            for name in FILES:
-                (output / name).unlink(missing_ok=True)
-        elif existing and (changes := store.differences(existing, self.manifest)):
+    def _resume(self, folder: Path) -> set[int]:
+        """Return the parts to keep. Those that are damaged or lack a document are done again."""
+        existing = read_manifest(folder)
+        if existing is None:
+            write_manifest(folder, self.manifest)
+        elif changes := differences(existing, self.manifest):
             raise PowerError(
-                f"{output} holds another study: {'; '.join(changes[:3])}. "
+                f"{folder} holds another study: {'; '.join(changes[:3])}. "
                 "Choose a new folder, or replace that study with --overwrite (overwrite=True in Python)."
             )
-        store.write_manifest(output, self.manifest)
-        for draft in output.glob(".export*"):  # Left by a run that was killed while it wrote its tables.
-            shutil.rmtree(draft)
-        return {n for n, lengths in enumerate(self._parts) if store.count_documents(output, n) == len(lengths)}
+        remove_drafts(folder)
+        counts = (count_documents(part_path(folder, number), self.manifest) for number in range(len(self._parts)))
+        return {number for number, count in enumerate(counts) if count == len(self._parts[number])}
+
+    def _documents(self) -> Iterator[Document]:
+        renamed = self.manifest["renamed"]
+        for document in self._corpus:
+            yield document._replace(
+                metadata={renamed.get(name, name): cell for name, cell in document.metadata.items()}
+            )
 
     def _tasks(self, done: Container[int]) -> Iterator[Task]:
-        renamed = self.manifest["renamed"]
-        documents = (
-            document._replace(metadata={renamed.get(name, name): value for name, value in document.metadata.items()})
-            for document in self._corpus
-        )
+        documents = self._documents()
         for number, lengths in enumerate(self._parts):
             part = list(islice(documents, len(lengths)))
             if number not in done:

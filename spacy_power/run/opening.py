@@ -32,7 +32,7 @@ def open_job(
         corpus = options.documents_of(whole)
         from spacy_power.run.job import Job
         from spacy_power.run.pipeline import build_pipeline
-        from spacy_power.store.stored import claim
+        from spacy_power.store.folder import claim
 
         with claim(running.output) if running.output else nullcontext():
             yield Job(corpus, build_pipeline(nlp, settings, options, gpu=running.gpu), running)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pickle import PicklingError
 from typing import Any, NamedTuple
 
 import srsly
 import torch
 from spacy.language import Language
+from spacy.tokens.underscore import Underscore
 from threadpoolctl import threadpool_limits
 
 from spacy_power.corpus.document import Document
@@ -17,8 +19,9 @@ from spacy_power.run.options import Advance
 from spacy_power.run.parsing import Annotator
 from spacy_power.run.pipeline import versions
 from spacy_power.run.rows import Row, flatten
+from spacy_power.store.parts import Tables
 from spacy_power.store.schema import TABLES, TableName, schemas
-from spacy_power.store.stored import Tables, to_tables
+from spacy_power.store.stored import to_tables
 
 # spaCy keeps every word that it meets. Past this many new ones, a fresh copy of the pipeline takes over.
 _MAX_NEW_STRINGS = 250_000
@@ -41,14 +44,18 @@ class Worker:
         self._pipeline = srsly.pickle_dumps(nlp)
         self._max_strings = len(nlp.vocab.strings) + _MAX_NEW_STRINGS
         self._annotator: Annotator | None = Annotator(nlp)
+        self._extensions: list[bytes] = []  # Those to set in the process that this worker was sent to.
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_annotator": None}
+        return {**vars(self), "_annotator": None, "_extensions": _pack_extensions()}
 
     def __call__(self, documents: Sequence[Document], advance: Advance | None = None) -> Part:
         """Analyse one part. A document that fails is listed, and the others finish."""
         if versions() != self.versions:
             raise PowerError(f"A worker has {versions()}, not {self.versions}. Install the same versions everywhere.")
+        while self._extensions:
+            kind, name, extension = srsly.pickle_loads(self._extensions.pop())
+            Underscore.get_state()[kind][name] = extension
         if self._annotator is None or len(self._annotator.nlp.vocab.strings) > self._max_strings:
             self._annotator = Annotator(srsly.pickle_loads(self._pipeline))
         rows: dict[TableName, list[Row]] = {name: [] for name in TABLES}
@@ -63,6 +70,16 @@ class Worker:
                     for name in TABLES:
                         rows[name] += found[name]
         return Part(to_tables(rows, self.schemas), failed)
+
+
+def _pack_extensions() -> list[bytes]:
+    """Pickle the `._` extensions of Docs, Spans and Tokens, which the user's components may need."""
+    packed = []
+    for kind, extensions in enumerate(Underscore.get_state()):
+        for name, extension in extensions.items():
+            with suppress(TypeError, PicklingError):  # One that holds an open file must not stop a run that ignores it.
+                packed.append(srsly.pickle_dumps((kind, name, extension)))
+    return packed
 
 
 @contextmanager

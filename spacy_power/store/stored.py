@@ -5,11 +5,7 @@ A folder holds `manifest.json` and `parts/000000/{documents,mentions,events}.par
 
 from __future__ import annotations
 
-import json
-import os
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,23 +13,17 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
-from filelock import FileLock, Timeout
 
 from spacy_power.errors import PowerError
+from spacy_power.store.folder import claim
+from spacy_power.store.manifest import IDENTITY, damaged, differences, new_manifest, read_manifest, write_manifest
 from spacy_power.store.migration import read_format_1
-from spacy_power.store.schema import FORMAT, FORMAT_VERSION, TABLES, TableName, schemas
-
-MANIFEST = "manifest.json"
-_LOCK = ".lock"
-_PENDING = ".pending"
-_NOT_CONTENT = {_LOCK, _PENDING, ".DS_Store"}
+from spacy_power.store.parts import Tables, part_path, read_part, write_part
+from spacy_power.store.replacing import is_being_replaced
+from spacy_power.store.schema import TABLES, TableName, schemas
 
 _BATCH_EVENTS = 10_000
 _EVENTS_PER_PART = 100  # What a part counts for beside its events, so that texts without people are bounded too.
-_IDENTITY = ("input", "versions", "parser", "components")
-
-Tables = Mapping[TableName, pa.Table]
 
 
 @dataclass(frozen=True)
@@ -54,12 +44,17 @@ class StoredStudy:
     def open(cls, folder: str | Path) -> StoredStudy:
         """Open a finished study, reading nothing but its manifest."""
         folder = Path(folder).expanduser().resolve()
+        if is_being_replaced(folder):
+            with claim(folder):  # Which finishes what a killed run began.
+                pass
         manifest = read_manifest(folder)
         if manifest is None:
             raise PowerError(f"{folder} holds no study. Give the output folder of `spacy-power analyze`.")
         parts = [part_path(folder, index) for index in range(manifest["n_parts"])]
         if not manifest["complete"] or not all(part.is_dir() for part in parts):
             raise PowerError(f"The study in {folder} is unfinished. Run the same analysis again to finish it.")
+        if not parts or (part_path(folder, len(parts)) / "events.parquet").exists():
+            raise damaged(folder, "it lists too few parts")
         return cls(manifest, parts, folder)
 
     @classmethod
@@ -123,14 +118,14 @@ class StoredStudy:
         """
         folder = Path(folder).expanduser().resolve()
         manifest = {**self.manifest, **details, "n_parts": len(self.sources)}
-        with claim(folder) as existing:
+        with claim(folder):
             self._require_unchanged()
             if folder != self.folder:
-                if existing is not None and differences(existing, manifest):
+                if (existing := read_manifest(folder)) is not None and differences(existing, manifest):
                     raise PowerError(f"{folder} holds another study. Choose a new folder, or delete that one.")
                 write_manifest(folder, {**manifest, "complete": False})
                 for index, source in enumerate(self.sources):
-                    write_part(folder, index, {name: self._read(source, name) for name in TABLES})
+                    write_part(folder, index, {name: self._read(source, name) for name in TABLES}, manifest)
             write_manifest(folder, manifest)
         return StoredStudy.open(folder)
 
@@ -142,7 +137,7 @@ class StoredStudy:
         """Tables are read on first use, by when a later run may have overwritten the folder."""
         if self.folder:
             now = read_manifest(self.folder) or {}
-            if any(now.get(key) != self.manifest[key] for key in _IDENTITY):
+            if is_being_replaced(self.folder) or any(now.get(key) != self.manifest[key] for key in IDENTITY):
                 raise PowerError(
                     f"The study in {self.folder} was replaced or deleted after it was loaded. Load it again."
                 )
@@ -154,146 +149,12 @@ class StoredStudy:
     def _read_stored(self, source: Path | Tables, name: TableName, columns: Sequence[str] | None) -> pa.Table:
         if not isinstance(source, Path):
             return source[name] if columns is None else source[name].select(list(columns))
-        try:
-            with pq.ParquetFile(source / f"{name}.parquet") as file:
-                table = file.read(columns=columns, use_threads=False)
-        except (OSError, pa.ArrowInvalid) as error:
-            raise PowerError(f"{source} is damaged ({error}). Delete it, and run the same analysis again.") from error
-        return table if columns is None else table.select(list(columns))
-
-
-def new_manifest(**details: Any) -> dict[str, Any]:
-    """Start a manifest in which every key is present."""
-    return {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "complete": False,
-        "n_parts": 0,
-        "dimensions": [],
-        "metadata": {},
-        "renamed": {},
-        "input": {"sources": [], "n_documents": 0, "fingerprint": None},
-        "versions": {},
-        "parser": {},
-        "components": {},
-        "empty": [],
-        "failed": [],
-        "notes": [],
-        **details,
-    }
-
-
-def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str]:
-    """Say how the input or the settings behind two manifests differ. Their parts can be mixed if they do not."""
-    fingerprint = first["input"]["fingerprint"]
-    changes = [] if fingerprint and fingerprint == second["input"]["fingerprint"] else ["the input is different"]
-    for key in _IDENTITY[1:]:
-        changes += _changes(key, first[key], second[key])
-    return changes
-
-
-def _changes(name: str, old: Any, new: Any) -> list[str]:
-    if isinstance(old, Mapping) and isinstance(new, Mapping):
-        return [change for key in {**old, **new} for change in _changes(f"{name}.{key}", old.get(key), new.get(key))]
-    return [] if old == new else [f"{name} was {old!r} and is {new!r}"]
+        return read_part(source, name, columns, self.manifest)
 
 
 def to_tables(rows: Mapping[TableName, Sequence[Mapping[str, Any]]], types: Mapping[TableName, pa.Schema]) -> Tables:
     """Turn the rows of one part into typed tables."""
     return {name: pa.Table.from_pylist(rows.get(name, []), schema=types[name]) for name in TABLES}
-
-
-def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """Return a folder's manifest, or None if it has none of ours."""
-    try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except ValueError as error:
-        raise PowerError(f"{folder / MANIFEST} is not a study's manifest, or is damaged: {error}") from error
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        return None
-    if manifest.get("format_version") not in range(1, FORMAT_VERSION + 1):
-        raise PowerError(
-            f"The study in {folder} has format version {manifest.get('format_version')}, and this spacy_power "
-            f"reads versions up to {FORMAT_VERSION}. Upgrade spacy_power."
-        )
-    return manifest
-
-
-@contextmanager
-def claim(folder: Path) -> Iterator[dict[str, Any] | None]:
-    """Lock a new, empty or study folder for writing, and yield the manifest that it holds, if any."""
-    if folder.exists() and not folder.is_dir():
-        raise PowerError(f"{folder} is a file. The output needs a folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    others = sorted(path.name for path in folder.iterdir() if path.name not in _NOT_CONTENT)
-    if others and read_manifest(folder) is None:
-        raise PowerError(f"{folder} holds other files, such as {others[0]}. Choose a new or empty folder.")
-    # One lock object per path, so that a thread that holds the folder can claim it again.
-    lock = FileLock(folder.resolve() / _LOCK, is_singleton=True)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise PowerError(f"Another run is writing to {folder}. Wait for it, or choose another folder.") from None
-    try:
-        yield read_manifest(folder)
-    finally:
-        lock.release()
-
-
-def part_path(folder: Path, index: int) -> Path:
-    """Return a part's folder, which exists only if the part is whole."""
-    return folder / "parts" / f"{index:06d}"
-
-
-def count_documents(folder: Path, index: int) -> int | None:
-    """Count a part's documents, or return None if the part is missing or damaged."""
-    try:
-        counts = {name: pq.read_metadata(part_path(folder, index) / f"{name}.parquet").num_rows for name in TABLES}
-    except (OSError, pa.ArrowInvalid):
-        return None
-    return counts["documents"]
-
-
-def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
-    """Replace the manifest of a claimed folder in one step."""
-    with _pending(folder) as pending:
-        (pending / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-        _sync(pending / MANIFEST)
-        (pending / MANIFEST).replace(folder / MANIFEST)
-
-
-def write_part(folder: Path, index: int, tables: Tables) -> None:
-    """Add a part to a claimed folder: all three of its tables, or nothing."""
-    target = part_path(folder, index)
-    target.parent.mkdir(exist_ok=True)
-    with _pending(folder) as pending:
-        (pending / "new").mkdir()
-        for name in TABLES:
-            path = pending / "new" / f"{name}.parquet"
-            pq.write_table(tables[name], path, compression="zstd")
-            _sync(path)
-        if target.exists():
-            target.rename(pending / "old")
-        (pending / "new").rename(target)
-
-
-@contextmanager
-def _pending(folder: Path) -> Iterator[Path]:
-    pending = folder / _PENDING
-    shutil.rmtree(pending, ignore_errors=True)
-    pending.mkdir()
-    try:
-        yield pending
-    finally:
-        shutil.rmtree(pending, ignore_errors=True)
-
-
-def _sync(path: Path) -> None:
-    # Without this, a power cut can leave a renamed file whose bytes never reached the disk.
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
 
 
 def _to_frame(table: pa.Table) -> pd.DataFrame:

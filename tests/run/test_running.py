@@ -13,7 +13,7 @@ from scripts.benchmark.processes import dask_cluster, wait_until
 from spacy_power import PowerError, analyze, load
 from spacy_power.run import dask_pool as cluster
 from spacy_power.run import worker
-from spacy_power.store.stored import claim
+from spacy_power.store.folder import claim
 
 
 def contents(folder):
@@ -142,7 +142,6 @@ def test_changed_input_or_settings_are_never_mixed_in(articles, nlp, serial, tmp
         analyze(articles, nlp=other, output=folder)
     assert contents(folder) == contents(serial)
 
-    (folder / "events.csv").write_text("stale")
     (folder / "my notes.txt").write_text("mine")
     study = analyze(articles[5:7], nlp=nlp, output=folder, overwrite=True)
     assert study.documents["doc_id"].tolist() == ["006", "007"]
@@ -219,3 +218,45 @@ def test_dask_writes_the_same_files_though_a_worker_is_killed(articles, nlp, ser
         analyze(articles, nlp=nlp, output=tmp_path / "study", scheduler=address, progress=kill_a_busy_worker)
         assert n_killed() == 1
     assert contents(tmp_path / "study") == contents(serial)
+
+
+@pytest.fixture
+def own_component():
+    """A pipeline with a component that needs an extension which only this process has set."""
+
+    def mark(doc):
+        doc._.outlet = "Voice"
+        return doc
+
+    spacy.tokens.Doc.set_extension("outlet", default=None)
+    own = spacy.load("en_core_web_sm")
+    spacy.Language.component("mark_outlet", func=mark)
+    own.add_pipe("mark_outlet")
+    yield own
+    spacy.tokens.Doc.remove_extension("outlet")
+
+
+@pytest.mark.slow
+def test_spawned_workers_have_the_users_extensions(articles, own_component, monkeypatch):
+    spawn = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda method: spawn)
+    assert analyze(articles[:2], nlp=own_component, workers=2).manifest["failed"] == []
+
+
+@pytest.mark.slow
+def test_dask_has_the_users_extensions_and_a_lost_scheduler_is_named(articles, own_component, tmp_path, monkeypatch):
+    from distributed import Client
+
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
+    with dask_cluster(tmp_path, 1) as (address, _):
+        with Client(address, set_as_default=False) as client:
+            scheduler = client.run_on_scheduler(os.getpid)
+        killed = []
+
+        def kill_the_scheduler(done, total):
+            if done and not killed:
+                killed.append(os.kill(scheduler, signal.SIGKILL))
+
+        with pytest.raises(PowerError, match=r"scheduler.* was lost.*again"):
+            analyze(articles, nlp=own_component, output=tmp_path / "s", scheduler=address, progress=kill_the_scheduler)
+    assert pd.concat(map(pd.read_parquet, (tmp_path / "s").glob("parts/*/documents.parquet")))["doc_id"].size

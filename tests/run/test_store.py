@@ -26,17 +26,17 @@ def test_format_version_1_is_still_read():
     assert study.scores(samples=0)[["entity", "power", "n_events"]].to_numpy().tolist() == [["law", 1.0, 2]]
 
 
-def test_todays_columns_are_those_of_version_1():
+def test_version_1_is_read_with_todays_columns():
     stored = store.StoredStudy.open(VERSION_1)
     for name, schema in schemas(stored.dimensions, stored.metadata).items():
-        assert stored._read(stored.sources[0], name).schema == schema
+        assert set(stored._read(stored.sources[0], name).schema) == set(schema)
 
 
 def test_a_later_version_asks_for_an_upgrade(tmp_path):
     folder = shutil.copytree(VERSION_1, tmp_path / "study")
     manifest = json.loads((folder / "manifest.json").read_text())
-    (folder / "manifest.json").write_text(json.dumps(manifest | {"format_version": 2}))
-    with pytest.raises(PowerError, match=r"format version 2.*Upgrade"):
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"format_version": 99}))
+    with pytest.raises(PowerError, match=r"format version 99.*Upgrade"):
         load(folder)
 
 
