@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from spacy_power.analysis import validation
 from spacy_power.analysis.breakdown import By
 from spacy_power.analysis.columns import VOCABULARY
 from spacy_power.analysis.filtered import FilteredStudy
@@ -21,10 +21,20 @@ from spacy_power.analysis.rescoring import Corrections, Location
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.settings import StudySettings
 from spacy_power.analysis.stats import comparisons
+from spacy_power.analysis.stats.adjustment import Adjustment, Controls
+from spacy_power.analysis.stats.contrasts import contrasts, only_contrast
+from spacy_power.analysis.stats.decomposition import decomposition_table
 from spacy_power.analysis.stats.method import Average, Method, Options
 from spacy_power.analysis.stats.sensitivity import sensitivity_table
+from spacy_power.analysis.stats.trends import trend_table
 from spacy_power.analysis.subjects import Of
-from spacy_power.analysis.tables import arcs, evidence, pairs, records, scores
+from spacy_power.analysis.tables import arcs, entities, evidence, members, pairs, records, scores
+from spacy_power.analysis.validation import planning
+from spacy_power.analysis.validation.accuracy import accuracy_table
+from spacy_power.analysis.validation.checked import Checked, marked_rows
+from spacy_power.analysis.validation.marks import Sheets, read_marks
+from spacy_power.analysis.validation.sheets import write_sheet
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 from spacy_power.output import methods
 from spacy_power.output.export import export
@@ -33,6 +43,8 @@ from spacy_power.store.stored import StoredStudy
 
 if TYPE_CHECKING:
     from spacy_power.output.plots.plots import Plots
+
+_ASKED_ABOUT = 5
 
 
 def load(path: str | Path) -> Study:
@@ -49,6 +61,9 @@ class Study:
     - `by`: a column, a period such as "date:month", or a list of these. "doc_id" gives a row for each document.
     - `options`: `average` ("pooled" or "documents"), `unit` ("auto", "document" or "passage"), `samples`, `seed` and
       `min_mentions_per_document`.
+    - `dimension`: the score, such as "agency" or "power_in_context". Tests also take "agent_share".
+    - `controls`: columns or periods to hold constant, such as "role", "date:decade" or a column of matched pairs.
+    - `cluster`: the column that documents cluster by, such as their author.
     """
 
     def __init__(self, stored: StoredStudy, groups: GroupSource = None) -> None:
@@ -68,6 +83,10 @@ class Study:
 
     def _select(self, of: Of, by: By = None, options: Options | None = None) -> Selection:
         return Selection(self._filtered, of, by, Method.of(options or {}))
+
+    def _main_entities(self, n: int) -> list[str]:
+        table = self.scores("entities", samples=0)
+        return table.sort_values("n_events", ascending=False, kind="stable")["entity"][:n].tolist()
 
     def __repr__(self) -> str:
         parts = [counted(int(self._filtered.kept.sum()), "document"), counted(len(self._filtered.events), "event")]
@@ -138,19 +157,25 @@ class Study:
 
     def summary(self, n: int = 10) -> pd.DataFrame:
         """Return the main columns for the groups or, without groups, for the `n` entities with the most events."""
-        table = self.scores(samples=0)
-        if not self._settings.groups:
-            table = table.sort_values("n_events", ascending=False, kind="stable", ignore_index=True).head(n)
-        table = self.scores(table["entity"].tolist()) if len(table) else table
-        return table[["entity", "power", "power_low", "power_high", "agency", "agent_share", "n_events", "n_documents"]]
+        table = self.scores() if self._settings.groups else self.scores(self._main_entities(n) or None)[:n]
+        main = ["entity", "power", "power_low", "power_high", "agency", "agent_share", "n_events", "n_documents"]
+        return table[[*main, *table.columns.intersection(IN_CONTEXT), "note"]]
+
+    def members(self, group: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """Return each entity and document of a group, or of all: what admitted it, and its share of the events."""
+        return members.member_table(self._filtered, [group] if isinstance(group, str) else list(group or ()))
+
+    def entity_table(self, of: Of = None) -> pd.DataFrame:
+        """Return a row for each entity and document, with its pronouns, counts, scores and the document's metadata."""
+        return entities.entity_table(self._select(of))
 
     def pairs(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
         """Return who has power over whom: each one's mean score in its events with each `other`."""
         selection = self._select(of, by)
         return selection.spell_out(selection.subjects.name(pairs.pair_table(selection, dimension), "other", "other"))
 
-    def arcs(self, of: Of = None, *, segments: int = 10, **options: Unpack[Options]) -> pd.DataFrame:
-        """Return scores in equal segments from the start of each document to its end."""
+    def arcs(self, of: Of = None, *, segments: int | str = 10, **options: Unpack[Options]) -> pd.DataFrame:
+        """Return scores from the start of each document to its end: in a number of equal segments, or in "sections"."""
         return arcs.arc_table(self._filtered, of, segments, Method.of(options))
 
     def verbs(
@@ -199,6 +224,9 @@ class Study:
         by: By = None,
         dimension: str = "power",
         paired: bool = False,
+        controls: Controls = None,
+        cluster: str | None = None,
+        checked: Sheets | None = None,
         **options: Unpack[Options],
     ) -> pd.DataFrame:
         """Test differences, giving each its interval, effect size, p and Holm-corrected p.
@@ -209,17 +237,54 @@ class Study:
             by: A column or a period.
             dimension: The score to compare.
             paired: Compare within each document where both sides have a score, and average the differences.
+            controls: What to hold constant.
+            cluster: What documents cluster by.
+            checked: One or more marked blind sheets, which correct the estimate for our errors.
             options: As for `scores`.
         """
         selection = self._select(_sides(names), by, options)
-        return comparisons.comparison_table(selection, dimension, comparisons.contrasts(selection), paired)
+        adjustment = Adjustment(self._filtered, controls, cluster)
+        marks = None if checked is None else Checked(selection, checked, dimension)
+        return comparisons.comparison_table(selection, dimension, contrasts(selection), paired, adjustment, marks)
+
+    def trend(
+        self,
+        name: str | Sequence[str],
+        over: str,
+        *,
+        by: By = None,
+        dimension: str = "power",
+        controls: Controls = None,
+        cluster: str | None = None,
+        **options: Unpack[Options],
+    ) -> pd.DataFrame:
+        """Return the slope of a score `over` a number or a date: per year, or per a period such as "date:decade"."""
+        return trend_table(
+            self._select(name, by, options), over, dimension, Adjustment(self._filtered, controls, cluster)
+        )
+
+    def decompose(
+        self,
+        a: str,
+        b: str | None = None,
+        *,
+        by: By = None,
+        values: Sequence[Any] | None = None,
+        dimension: str = "power",
+        cluster: str | None = None,
+        **options: Unpack[Options],
+    ) -> pd.DataFrame:
+        """Split a gap into the part that is due to grammatical roles and the part within roles. See `sensitivity`."""
+        selection = self._select(_sides([a, b]), by, options)
+        adjustment = Adjustment(self._filtered, cluster=cluster)
+        return decomposition_table(selection, only_contrast(selection, values), dimension, adjustment)
 
     def z_tests(
         self, *names: str, by: By = None, dimension: str = "power", min_mentions_per_document: int = 0
     ) -> pd.DataFrame:
         """Run the probing paper's z-test on the pairs that `compare` takes. It ignores clustering: prefer `compare`."""
         selection = self._select(_sides(names), by, {"min_mentions_per_document": min_mentions_per_document})
-        return comparisons.z_table(selection, dimension, comparisons.contrasts(selection))
+        return comparisons.z_table(selection, dimension, contrasts(selection))
 
     def sensitivity(
         self,
@@ -230,6 +295,8 @@ class Study:
         values: Sequence[Any] | None = None,
         dimension: str = "power",
         lexicon: Location | None = None,
+        controls: Controls = None,
+        cluster: str | None = None,
         **options: Unpack[Options],
     ) -> pd.DataFrame:
         """Show whether a comparison survives other reasonable settings.
@@ -241,28 +308,67 @@ class Study:
             values: Which two values, if there are more.
             dimension: The score to compare.
             lexicon: The lexicon for the row "lexicon alone", if not the study's own.
+            controls: What to hold constant in every row.
+            cluster: What documents cluster by.
             options: As for `scores`.
         """
-        return sensitivity_table(self._select(_sides([a, b]), by, options), by, values, dimension, lexicon)
+        selection, adjustment = self._select(_sides([a, b]), by, options), Adjustment(self._filtered, controls, cluster)
+        return sensitivity_table(selection, by, values, dimension, lexicon, adjustment)
 
     def validation_sheet(
-        self, path: str | Path, n: int = 100, *, of: Of = None, dimension: str = "power", seed: int = 0
+        self,
+        path: str | Path,
+        n: int = 100,
+        *,
+        of: Of = None,
+        dimension: str = "power",
+        seed: int = 0,
+        blind: bool = False,
     ) -> pd.DataFrame:
-        """Write a stratified sample of scored events to an .xlsx or .csv file, for a person to mark."""
-        return validation.write_sheet(self._select(of, None, {"seed": seed}), Path(path).expanduser(), n, dimension)
+        """Write a stratified sample of scored events to an .xlsx or .csv file, for a person to mark.
+
+        A `blind` sheet hides our answers, asks for the person's own and samples outside the groups too, so that
+        `compare(checked=...)` can use it. Without groups it asks about the five entities with the most events.
+        """
+        selection = self._select(of, None, {"seed": seed})
+        if blind and not selection.subjects.chosen:
+            selection = self._select(self._main_entities(_ASKED_ABOUT) or of, None, {"seed": seed})
+        return write_sheet(selection, Path(path).expanduser(), n, dimension, blind=blind)
+
+    def rows_to_mark(
+        self, width: float, *, of: Of = None, dimension: str = "power", checked: Sheets | None = None
+    ) -> int:
+        """Estimate how many rows of a blind sheet give corrected intervals of a `width`, best from a first sheet."""
+        selection = self._select(of)
+        if not selection.subjects.chosen:
+            selection = self._select(self._main_entities(_ASKED_ABOUT))
+        pilot = None if checked is None else Checked(selection, checked, dimension)
+        return planning.rows_to_mark(selection, width, dimension, pilot)
 
     @staticmethod
-    def validate(path: str | Path) -> pd.DataFrame:
-        """Read a marked sheet, and return the accuracy of entities, roles and directions, with intervals."""
-        return validation.accuracy(Path(path).expanduser())
+    def validate(path: Sheets, *others: str | Path) -> pd.DataFrame:
+        """Read marked sheets, and return our accuracy for each group with intervals, and how well the markers agree."""
+        return accuracy_table(read_marks([path, *others] if isinstance(path, str | PathLike) else [*path, *others]))
 
-    def methods(self, **options: Unpack[Options]) -> str:
-        """Write a paragraph for a methods section. Give the options that your tables used."""
-        return methods.paragraph(self._filtered, Method.of(options))
+    def methods(
+        self,
+        *,
+        controls: Controls = None,
+        cluster: str | None = None,
+        checked: Sheets | None = None,
+        **options: Unpack[Options],
+    ) -> str:
+        """Write a paragraph for a methods section. Give the options that your tables and tests used."""
+        marks = None if checked is None else marked_rows(self._filtered, checked)
+        return methods.paragraph(
+            self._filtered, Method.of(options), Adjustment(self._filtered, controls, cluster), marks
+        )
 
-    def bibtex(self) -> str:
-        """Write BibTeX for this package and for the works that `methods` cites."""
-        return "\n".join(reference.bibtex() for reference in methods.references(self._filtered))
+    def bibtex(self, *, controls: Controls = None, cluster: str | None = None, checked: Sheets | None = None) -> str:
+        """Write BibTeX for this package and for the works that `methods` cites with the same arguments."""
+        marks = None if checked is None else marked_rows(self._filtered, checked)
+        cited = methods.references(self._filtered, Adjustment(self._filtered, controls, cluster), marks)
+        return "\n".join(reference.bibtex() for reference in cited)
 
     @property
     def plot(self) -> Plots:

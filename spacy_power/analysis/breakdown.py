@@ -11,12 +11,15 @@ from pandas.api import types
 
 from spacy_power.analysis.columns import column_names
 from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 
 By = str | Sequence[str] | None
 
 _PERIODS = {"decade": "Y", "year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D"}
 MISSING = "(missing)"
+MAX_VALUES = 100_000
+_POSITIONS = 10
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def label(value: object) -> str:
     return MISSING if pd.isna(value) else str(value).removesuffix(" 00:00:00")
 
 
-def _parts(filtered: FilteredStudy, by: By) -> list[tuple[str, str]]:
+def columns_of(filtered: FilteredStudy, by: By) -> list[tuple[str, str]]:
     """Return the column and the period, if any, of each name in `by`, or raise if one is unknown."""
     stored = filtered.linked.stored
     known = column_names(stored.metadata, filtered.dimensions)
@@ -60,6 +63,8 @@ def _parts(filtered: FilteredStudy, by: By) -> list[tuple[str, str]]:
         column, _, period = (name, "", "") if name in known else str(name).partition(":")
         # Whoever has a column "source" or "speaker" means that one, although the results have their own.
         column = stored.manifest["renamed"].get(column, column)
+        if column in IN_CONTEXT:
+            filtered.dimension(column)
         parts.append((require(column, known, "column"), period and require(period, _PERIODS, "period")))
     return parts
 
@@ -67,20 +72,28 @@ def _parts(filtered: FilteredStudy, by: By) -> list[tuple[str, str]]:
 def split(filtered: FilteredStudy, by: By) -> Breakdown:
     """Put each of a study's events in its cell."""
     documents, docs = filtered.linked.documents, filtered.events["doc"].to_numpy()
-    parts = _parts(filtered, by)
+    parts = columns_of(filtered, by)
     if not parts:
         return Breakdown(pd.DataFrame(index=[0]), np.zeros(len(docs), int), np.zeros(len(documents), int))
     whole_documents = all(column in documents for column, _ in parts)
     values = pd.DataFrame()
     for column, period in parts:
         found = documents[column] if whole_documents else filtered.column(column)
-        values[period if period and period not in values else column] = _period(found, period) if period else found
+        if column == "position" and not period:
+            found = np.minimum(found * _POSITIONS // 1, _POSITIONS - 1) / _POSITIONS
+        values[period if period and period not in values else column] = in_periods(found, period) if period else found
     cells = values.groupby(list(values), dropna=False).ngroup().to_numpy()
+    if not whole_documents and len(cells) and cells.max() >= MAX_VALUES:
+        raise PowerError(
+            f"Splitting by {by!r} gives {cells.max() + 1:,} values, and the limit is {MAX_VALUES:,}. "
+            "Choose a coarser column, or filter the study."
+        )
     levels = values.take(np.unique(cells, return_index=True)[1]).reset_index(drop=True)
     return Breakdown(levels, cells[docs], cells) if whole_documents else Breakdown(levels, cells, None)
 
 
-def _period(values: pd.Series, period: str) -> pd.Series:
+def in_periods(values: pd.Series, period: str) -> pd.Series:
+    """Replace dates or years by the periods that they fall in."""
     if types.is_datetime64_any_dtype(values):
         if period not in ("year", "decade"):
             return values.dt.to_period(_PERIODS[period])

@@ -1,11 +1,21 @@
-"""The columns that filters and breakdowns can name."""
+"""The columns that filters and breakdowns can name, and what their values mean."""
 
 from collections.abc import Iterable
 
+import numpy as np
+import pandas as pd
+
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.store.schema import EVENTS, score_columns
 
 OF_DOCUMENTS = ("doc_id", "n_tokens", "n_sentences")
 OF_LOCAL_ENTITIES = ("pronouns", "named_by", "narrator")
+# Our columns that give way to a user's column of the same name. With "text_" in front they are always ours.
+YIELDING = {f"text_{name}": name for name in ("trigger", "section", "section_title")}
+# The share of events in which someone is the agent, which can be compared like a score.
+AGENT_SHARE = "agent_share"
+# A score in context that lies this near to zero is neutral.
+NEUTRAL_BAND = 0.25
 
 # With these, a misspelt value is an error and not an empty result.
 VOCABULARY = {
@@ -17,10 +27,17 @@ VOCABULARY = {
     "pronouns": ("she", "he", "they"),
     "named_by": ("name", "noun", "pronoun"),
     "form": ("NAME", "NOUN", "PRONOUN"),
+    "trigger": ("verb", "noun", "state"),
+    "text_trigger": ("verb", "noun", "state"),
 }
 
 
 def column_names(metadata: Iterable[str], dimensions: Iterable[str]) -> list[str]:
     """List every column, the user's own first."""
     computed = ["entity", "entity_id", "kind", "form", "position", *OF_LOCAL_ENTITIES, *OF_DOCUMENTS]
-    return list(dict.fromkeys([*metadata, *computed, *EVENTS, *score_columns(dimensions)]))
+    return list(dict.fromkeys([*metadata, *computed, *EVENTS, *YIELDING, *score_columns(dimensions)]))
+
+
+def signs(scores: pd.Series, dimension: str) -> pd.Series:
+    """Return +1, 0 or -1 for each score that counts as positive, neutral or negative."""
+    return np.sign(scores.mask(scores.abs() <= (NEUTRAL_BAND if dimension in IN_CONTEXT else 0), 0.0))

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from spacy_power import conditions
-from spacy_power.analysis.columns import OF_LOCAL_ENTITIES, VOCABULARY, column_names
-from spacy_power.analysis.groups.matching import find_members
+from spacy_power.analysis.columns import OF_LOCAL_ENTITIES, VOCABULARY, YIELDING, column_names
+from spacy_power.analysis.groups.membership import Membership
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.analysis.settings import StudySettings
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 
 SEPARATOR = "; "
@@ -26,15 +27,17 @@ class FilteredStudy:
         events: Those that pass the filters.
         kept: For each document, whether it passes the conditions that are about documents alone.
         whole_documents: Whether there are no other conditions.
-        members: The `local_entity`s of each group, which is a `subject` by its position.
+        membership: Who is in each group.
+        dimensions: What events are scored on, with the scores in context last.
     """
 
     def __init__(self, linked: LinkedStudy, settings: StudySettings, like: FilteredStudy | None = None) -> None:
         """Apply settings, reusing what they share with those of `like`."""
         self.linked, self.settings = linked, settings
-        self.dimensions = tuple(dict.fromkeys([*linked.stored.dimensions, *settings.rescoring.dimensions]))
-        self.members: pd.DataFrame = (
-            like.members if like and like.settings.groups == settings.groups else find_members(linked, settings.groups)
+        dimensions = dict.fromkeys([*linked.stored.dimensions, *settings.rescoring.dimensions])
+        self.dimensions = tuple(sorted(dimensions, key=IN_CONTEXT.__contains__))
+        self.membership: Membership = (
+            like.membership if like and like.settings.groups == settings.groups else Membership(linked, settings.groups)
         )
         self.unfiltered: pd.DataFrame = (
             like.unfiltered
@@ -48,7 +51,8 @@ class FilteredStudy:
         known = [*column_names(linked.stored.metadata, self.dimensions), "group"]
         for text in settings.filters:
             for condition in conditions.parse(text):
-                for name in sorted(conditions.columns_in(condition)):
+                for name in sorted(conditions.columns_in(condition) - set(known)):
+                    self._explain_absence(name)
                     require(name, known, "column", " If it is a value, put it in quotes.")
                 for name, value in conditions.sought(condition):
                     self._check_value(name, value)
@@ -75,7 +79,23 @@ class FilteredStudy:
 
     def dimension(self, name: str) -> str:
         """Return the name if events are scored on it, or raise."""
+        if name not in self.dimensions:
+            self._explain_absence(name)
         return require(name, self.dimensions, "dimension")
+
+    def _explain_absence(self, name: str) -> None:
+        if name in IN_CONTEXT:
+            why = "was analysed with in_context 'none'" if self.linked.knows_usage else "is of format 1"
+            raise PowerError(f"This study {why}, so it has no {name}. Analyse the texts again to get it.")
+
+    @cached_property
+    def has_sections(self) -> bool:
+        """Whether any event follows a chapter's heading."""
+        return bool(self.column("text_section").gt(0).any())
+
+    def own_name(self, column: str) -> str:
+        """Return what users' tables call one of our columns, which gives way to a column of theirs."""
+        return self.own_name(f"text_{column}") if column in self.linked.stored.metadata else column
 
     def column(self, name: str) -> pd.Series:
         """Return any column that a filter can name, for each event."""
@@ -88,6 +108,7 @@ class FilteredStudy:
         ]:
             if name in columns:
                 return table[name].take(events[key].to_numpy()).set_axis(events.index)
+        name = YIELDING.get(name, name)
         if name in events and not name.startswith("confidence_"):
             return events[name]
         return pd.concat([part[name] for part in self.detailed(events, [name])])
@@ -97,22 +118,20 @@ class FilteredStudy:
 
     def in_groups(self, events: pd.DataFrame) -> pd.DataFrame:
         """Tell for each event and group whether the event's entity belongs."""
-        columns = {
-            group.name: inside[events["local_entity"]] | inside[events["via"]]
-            for group, inside in zip(self.settings.groups, self._membership, strict=True)
-        }
-        return pd.DataFrame(columns, index=events.index)
-
-    @cached_property
-    def _membership(self) -> np.ndarray:
-        inside = np.zeros((len(self.settings.groups), len(self.linked.local_entities)), bool)
-        inside[self.members["subject"], self.members["local_entity"]] = True
-        return inside
+        names = [group.name for group in self.settings.groups]
+        keys = events[["local_entity", "via", "mention_id"]].assign(at=np.arange(len(events)))
+        inside = np.zeros((len(events), len(names)), bool)
+        for key in ("local_entity", "via"):
+            found = self.membership.members.attach(keys, key)
+            inside[found["at"], found["subject"]] = True
+        return pd.DataFrame(inside, index=events.index, columns=names)
 
     def detailed(self, events: pd.DataFrame, columns: list[str]) -> Iterator[pd.DataFrame]:
         """Yield events in stored order, a part at a time, with the columns that are kept on disk."""
         stored = self.linked.stored
-        absent = {f"confidence_{name}" for name in self.dimensions if name not in stored.dimensions}
+        absent = {
+            f"confidence_{name}" for name in self.dimensions if name not in stored.dimensions or name in IN_CONTEXT
+        }
         events = events.sort_values("row", kind="stable")
         for part in stored.parts("events", ["frame_id", *(name for name in columns if name not in absent)]):
             start, stop = np.searchsorted(events["row"], [part.index.start, part.index.stop])

@@ -13,8 +13,8 @@ from spacy_power.store.stored import StoredStudy
 
 PASSAGE_TOKENS = 500
 
-_LOCAL_ENTITY = ["local_name", "kind", "pronouns", "named_by", "narrator"]
-_MENTION = ["wording", "head", "form", "start_char"]
+_LOCAL_ENTITY = ["local_name", "kind", "pronouns", "named_by", "narrator", "base_name", "namesake", "in_cast"]
+_MENTION = ["wording", "head", "form", "start_char", "sentence_id", "usage", "descriptor"]
 _EVENT = ["frame_id", "role", "predicate", "token", "start_char", "negated", "reflexive", "has_theme", "source"]
 
 
@@ -26,7 +26,7 @@ class LinkedStudy:
         local_entities: Each document's own entities, with their `entity_id`. A `joint` one stands for its members.
         members: Each `member` of each joint `local_entity`, such as Helen in "Helen and Thomas".
         entities: Each `entity_id`, with its name and kind.
-        mentions: Each stored mention, with its `local_entity`.
+        mentions: Each stored mention, by its `mention_id`, with its `local_entity`.
         events: Each stored `row`, once for each `local_entity` that it credits. `via` is the one that the text
             mentions, which differs for the members of a joint entity.
     """
@@ -41,16 +41,23 @@ class LinkedStudy:
         )
         self.members = self._members(self.local_entities.pop("members"))
         self.local_entities["joint"] = self.local_entities.index.isin(self.members["local_entity"])
-        self.local_entities["narrator"] = self.local_entities["narrator"].eq(True)
+        self.local_entities[["narrator", "in_cast"]] = self.local_entities[["narrator", "in_cast"]].eq(True)
 
         self.mentions = self._read("mentions", _MENTION)
         self.mentions["local_entity"] = self._find(self.mentions.pop("key"))
+        self.mentions["mention_id"] = np.arange(len(self.mentions))
+        self.local_entities["first_mention"] = np.unique(self.mentions["local_entity"], return_index=True)[1]
         self.local_entities["n_mentions"] = np.bincount(
             self.mentions["local_entity"], minlength=len(self.local_entities)
         )
         names = self.mentions.loc[self.mentions["form"] == "NAME", ["local_entity", "wording"]]
         self.local_entities["entity_id"], self.entities = identify(self.local_entities, names, self.documents["doc_id"])
-        self.events = self._credit(self._read("events", [*_EVENT, "counterpart_kind", *stored.dimensions]))
+        self.events = self._credit(self._read("events", [*_EVENT, "counterpart_kind", "trigger", *stored.dimensions]))
+
+    @property
+    def knows_usage(self) -> bool:
+        """Whether the study says how each mention is used, which format 1 did not."""
+        return self.stored.manifest["format_version"] > 1
 
     def local_entity_of(self, docs: np.ndarray, local_ids: np.ndarray) -> np.ndarray:
         """Look local entities up by their number in their document."""
@@ -83,7 +90,8 @@ class LinkedStudy:
 
     def _credit(self, events: pd.DataFrame) -> pd.DataFrame:
         events["via"] = self._find(events.pop("key"))
-        forms = self.mentions[["local_entity", "start_char", "form"]].drop_duplicates(["local_entity", "start_char"])
+        place = ["local_entity", "start_char"]
+        forms = self.mentions[[*place, "form", "mention_id"]].drop_duplicates(place)
         events = events.rename_axis("row").reset_index()
         events = events.merge(forms.rename(columns={"local_entity": "via"}), how="left", on=["via", "start_char"])
         events = events.merge(self.members.rename(columns={"local_entity": "via"}), how="left", on="via")

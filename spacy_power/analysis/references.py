@@ -24,7 +24,7 @@ class Reference(NamedTuple):
         """Write the entry for people."""
         fields = self.fields
         authors = fields["author"].strip("{}").replace(" and ", ", ")
-        parts = [authors, fields.get("year"), fields["title"], fields.get("booktitle") or fields.get("note")]
+        parts = [authors, fields.get("year"), fields["title"], *map(fields.get, ("booktitle", "journal", "note"))]
         return ". ".join(filter(None, parts)) + "."
 
 
@@ -73,6 +73,29 @@ SPACY = Reference(
         "year": "2020",
     },
 )
+CLUSTERS = Reference(
+    "bell2002bias",
+    "article",
+    "Bell and McCaffrey, 2002",
+    {
+        "author": "Robert M. Bell and Daniel F. McCaffrey",
+        "title": "Bias Reduction in Standard Errors for Linear Regression with Multi-Stage Samples",
+        "journal": "Survey Methodology",
+        "year": "2002",
+    },
+)
+CORRECTION = Reference(
+    "angelopoulos2023prediction",
+    "article",
+    "Angelopoulos et al., 2023",
+    {
+        "author": "Anastasios N. Angelopoulos and Stephen Bates and Clara Fannjiang and Michael I. Jordan and "
+        "Tijana Zrnic",
+        "title": "Prediction-Powered Inference",
+        "journal": "Science",
+        "year": "2023",
+    },
+)
 _LEXICA = {
     "sap": f"the lexicon of power and agency ({SAP.cited_as})",
     "rashkin": f"the lexicon of sentiment ({RASHKIN.cited_as})",
@@ -88,5 +111,5 @@ def cited_in(text: str, version: str) -> list[Reference]:
     """Return this package, and the works that a text cites."""
     title = "spacy_power: Measuring the Power and Agency That a Text Gives Its People"
     fields = {"author": "{The spacy_power developers}", "title": title, "note": f"Version {version}"}
-    works = [work for work in (SPACY, SAP, RASHKIN, PROBING, RIVETER) if work.cited_as in text]
+    works = [work for work in (SPACY, SAP, RASHKIN, PROBING, RIVETER, CLUSTERS, CORRECTION) if work.cited_as in text]
     return [Reference("spacy_power", "misc", "spacy_power", fields), *works]

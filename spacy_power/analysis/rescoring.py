@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.analysis import scorer_settings
+from spacy_power.analysis.corrections import check_file, read_mapping
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.analysis.references import cite_lexicon
 from spacy_power.connotation.scorer import Scorer
-from spacy_power.connotation.scores import PredicateScore, RoleScores, frame_scores, parse_label
-from spacy_power.connotation.spelling import lemma, tidy
-from spacy_power.errors import PowerError, require
+from spacy_power.connotation.scores import IN_CONTEXT, PredicateScore, RoleScores, frame_scores
+from spacy_power.errors import PowerError
 from spacy_power.store.schema import score_columns
 
 Location = str | PathLike[str]
@@ -47,9 +47,11 @@ class Rescoring:
         """Let a lexicon's entries win, or stand alone."""
         scorer = Scorer(lexicon=lexicon, predict=False)
         score_columns(scorer.dimensions)
+        if clashes := set(scorer.dimensions) & set(IN_CONTEXT):
+            raise PowerError(f"A lexicon scores verbs, so it cannot give {min(clashes)}. Rename its column.")
         if clashes := set(scorer.dimensions) & set(linked.documents):
             raise PowerError(f"The lexicon's dimension {min(clashes)!r} is also a metadata column. Rename it.")
-        found = scorer.score_predicates(linked.events["predicate"].unique())
+        found = scorer.score_predicates(_verbs(linked.events)["predicate"].unique())
         names = " and ".join(map(cite_lexicon, scorer.describe()["lexica"]))
         start = self if predict else replace(self, entries={}, alone=True)
         start = replace(start, dimensions=tuple(dict.fromkeys([*self.dimensions, *scorer.dimensions])))
@@ -59,21 +61,22 @@ class Rescoring:
 
     def with_corrections(self, linked: LinkedStudy, corrections: Corrections) -> Rescoring:
         """Let the user's own labels win."""
-        predicates = dict.fromkeys(linked.events["predicate"].unique())
+        predicates = dict.fromkeys(_verbs(linked.events)["predicate"].unique())
+        dimensions = [*_dimensions(linked), *self.dimensions]
         if isinstance(corrections, Mapping):
-            dimensions = [*linked.stored.dimensions, *self.dimensions]
-            found = [_correction(verb, labels, predicates, dimensions) for verb, labels in corrections.items()]
-            start = self
+            found, start = read_mapping(corrections, predicates, dimensions), self
         else:
-            from_file = Rescoring().with_lexicon(linked, corrections, predict=True)
+            labelled, withdrawn = check_file(corrections, predicates)
+            from_file = Rescoring().with_lexicon(linked, corrections, predict=True) if labelled else Rescoring()
             found = [replace(entry, source="corrected") for entry in from_file.entries.values()]
+            found += read_mapping(withdrawn, predicates, [*dimensions, *from_file.dimensions])
             start = replace(self, dimensions=tuple(dict.fromkeys([*self.dimensions, *from_file.dimensions])))
-        verbs = ", ".join(sorted(entry.predicate for entry in found))
+        verbs = ", ".join(sorted({entry.predicate for entry in found}))
         return start._with(found, f"The scores of these verbs were corrected: {verbs}.")
 
     def with_targets(self, linked: LinkedStudy) -> Rescoring:
         """Score targets as if they were themes."""
-        predicates = linked.events.loc[linked.events["role"] == "target", "predicate"].unique()
+        predicates = _verbs(linked.events).query("role == 'target'")["predicate"].unique()
         scorer = scorer_settings.scorer(linked.stored.manifest)
         # A study that scored verbs in their sentences has scores of its own, which the head's table would contradict.
         if scorer and scorer.mode != "context":
@@ -94,16 +97,17 @@ class Rescoring:
         if not self.steps:
             return linked.events
         events = linked.events.copy()
-        for dimension in dict.fromkeys([*linked.stored.dimensions, *self.dimensions]):
+        for dimension in dict.fromkeys([*_dimensions(linked), *self.dimensions]):
             if self.alone or dimension not in events:
                 events[dimension] = np.nan
             events[f"confidence_{dimension}"] = np.nan
         if self.alone:
             events["source"] = events["source"].where(np.zeros(len(events), bool))
         rules = scorer_settings.frame_rules(linked.stored.manifest)
-        is_target = events["role"] == "target"
+        is_verb = events["trigger"].eq("verb")
+        is_target = is_verb & events["role"].eq("target")
         if self.targets is None:
-            _score(events, ~is_target, self.entries, rules)
+            _score(events, is_verb & ~is_target, self.entries, rules)
             return events
         gained = is_target | (
             ~events["has_theme"] & is_target.groupby([events["doc"], events["frame_id"]]).transform("any")
@@ -111,7 +115,7 @@ class Rescoring:
         events.loc[gained, "has_theme"] = True
         events.loc[is_target, "reflexive"] = False
         _score(events, gained, {} if self.alone else self.targets, rules)
-        _score(events, pd.Series(True, events.index), self.entries, rules)
+        _score(events, is_verb, self.entries, rules)
         return events
 
     def to_dict(self) -> dict[str, Any]:
@@ -135,12 +139,21 @@ class Rescoring:
         return cls(entries, data["alone"], targets, tuple(data["dimensions"]), tuple(data["steps"]))
 
 
+def _verbs(events: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the events of nouns and states, which have the scores in context alone."""
+    return events[events["trigger"] == "verb"]
+
+
+def _dimensions(linked: LinkedStudy) -> list[str]:
+    return [name for name in linked.stored.dimensions if name not in IN_CONTEXT]
+
+
 def _as_used(linked: LinkedStudy, predicates: Iterable[str]) -> Iterator[PredicateScore]:
     """Read predicates' scores off the stored events."""
     events = linked.events[linked.events["predicate"].isin(predicates)].dropna(subset="source")
     for predicate, uses in events.groupby("predicate"):
         scores = {}
-        for dimension in linked.stored.dimensions:
+        for dimension in _dimensions(linked):
             known = uses.groupby("role")[dimension].mean().dropna().to_dict()
             agent, theme = known.get("agent"), known.get("theme")
             if known and dimension == "power":
@@ -167,19 +180,3 @@ def _score(events: pd.DataFrame, rows: pd.Series, entries: Mapping[str, Predicat
         changed = np.array([column in change for change in changes])[kind_of]
         values = np.array([change.get(column) for change in changes], dtype=object if column == "source" else float)
         events.loc[uses.index[changed], column] = values[kind_of[changed]]
-
-
-def _correction(verb: str, labels: Any, predicates: Mapping[str, None], dimensions: list[str]) -> PredicateScore:
-    predicate = tidy(verb) if tidy(verb) in predicates else require(lemma(verb), predicates, "verb in this study like")
-    scores = {}
-    for dimension, label in (labels if isinstance(labels, Mapping) else {"power": labels}).items():
-        pair = RoleScores()
-        if label is not None:
-            value = parse_label(label)
-            if value is None or abs(value) > 1:
-                raise PowerError(
-                    f"Cannot give {verb!r} the score {label!r}. Use agent, theme, equal, high, low, None or -1 to 1."
-                )
-            pair = pair.updated("relation" if dimension == "power" else "agent", value)
-        scores[require(dimension, dimensions, "dimension")] = pair
-    return PredicateScore(predicate, scores, dict.fromkeys(scores, 1.0), "corrected")

@@ -7,18 +7,20 @@ from functools import cached_property
 import pandas as pd
 
 from spacy_power.analysis.breakdown import Breakdown, By, split
+from spacy_power.analysis.columns import AGENT_SHARE
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.stats.method import Method
 from spacy_power.analysis.subjects import Of, choose
 
 KEYS = ["subject", "cell"]
+Key = tuple[int, int]
 
 
 class Selection:
     """Subjects, broken down, under a method.
 
     Attributes:
-        everyone: The events of all entities, with their `cell`.
+        everyone: The events of all entities, with their `cell`, and their position among these (`event`).
         events: Those of the subjects, once for each `subject`.
     """
 
@@ -29,7 +31,7 @@ class Selection:
         self.method = method or Method()
         self.subjects = choose(filtered, of)
         self.breakdown = by if isinstance(by, Breakdown) else split(filtered, by)
-        self.everyone = filtered.events.assign(cell=self.breakdown.of_event)
+        self.everyone = filtered.events.assign(cell=self.breakdown.of_event, event=range(len(filtered.events)))
         self.events = self.subjects.credit(self.everyone)
         if self.method.min_mentions_per_document:
             self.events = self.events.merge(self.presence[["subject", "doc"]], on=["subject", "doc"])
@@ -37,14 +39,21 @@ class Selection:
     @cached_property
     def presence(self) -> pd.DataFrame:
         """The `n_mentions` of each `subject` in each `doc` that counts for it."""
-        local_entities = self.filtered.linked.local_entities[["doc", "n_mentions"]]
-        found = self.subjects.members.join(local_entities, on="local_entity")
-        found = found[self.filtered.kept[found["doc"]]].groupby(["subject", "doc"], as_index=False)["n_mentions"].sum()
+        found = self.subjects.members.attach(self.filtered.linked.mentions[["local_entity", "doc", "mention_id"]])
+        found = (
+            found[self.filtered.kept[found["doc"]]].groupby(["subject", "doc"]).size().reset_index(name="n_mentions")
+        )
         return found[found["n_mentions"] >= self.method.min_mentions_per_document]
 
     def scored(self, dimension: str) -> pd.DataFrame:
         """Return the events that have a score on a dimension."""
-        return self.events[self.events[self.filtered.dimension(dimension)].notna()]
+        return self.with_scores(self.events, dimension)
+
+    def with_scores(self, events: pd.DataFrame, dimension: str) -> pd.DataFrame:
+        """Return those of any events that have a score. On `agent_share`, an agent scores 1 and all others 0."""
+        if dimension == AGENT_SHARE:
+            return events.assign(**{AGENT_SHARE: events["role"].eq("agent").astype(float)})
+        return events[events[self.filtered.dimension(dimension)].notna()]
 
     def spell_out(self, table: pd.DataFrame) -> pd.DataFrame:
         """Replace a table's subjects and cells by their names and values."""

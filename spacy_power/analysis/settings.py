@@ -21,7 +21,7 @@ class StudySettings:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the manifest's entry `view`."""
-        groups = {group.name: group.to_dict() for group in self.groups}
+        groups = {group.name: group.to_data() for group in self.groups}
         return {"groups": groups, "filters": list(self.filters), "rescoring": self.rescoring.to_dict()}
 
     @classmethod

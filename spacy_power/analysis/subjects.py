@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.members import Members
 from spacy_power.errors import PowerError, require
 
 Of = str | Sequence[str] | None
@@ -21,26 +22,17 @@ class Subjects:
 
     Attributes:
         names: Each `subject`'s name (`entity`) and `kind`.
-        members: The `local_entity`s of each `subject`.
+        members: Who counts for each `subject`.
         chosen: Whether the user asked for each one, so that it is listed in this order even with no events.
     """
 
     names: pd.DataFrame
-    members: pd.DataFrame
+    members: Members
     chosen: bool
 
     def credit(self, events: pd.DataFrame) -> pd.DataFrame:
         """Repeat each event for every `subject` that it counts for, in the order of the text."""
-        direct = events.merge(self.members, on="local_entity")
-        # A group may hold the "they" of "Helen and Thomas" and neither of the two. Then the event counts once.
-        joint = events[events["via"] != events["local_entity"]].merge(
-            self.members.rename(columns={"local_entity": "via"}), on="via"
-        )
-        if len(joint):
-            seen = pd.MultiIndex.from_frame(direct.loc[direct["via"] != direct["local_entity"], ["row", "subject"]])
-            joint = joint[~pd.MultiIndex.from_frame(joint[["row", "subject"]]).isin(seen)]
-            direct = pd.concat([direct, joint.drop_duplicates(["row", "subject"])])
-        return direct.sort_values(["row", "local_entity", "subject"], ignore_index=True)
+        return self.members.credit(events)
 
     def name(self, table: pd.DataFrame, column: str = "subject", to: str = "entity") -> pd.DataFrame:
         """Replace a column of subjects by their names."""
@@ -55,20 +47,20 @@ def choose(filtered: FilteredStudy, of: Of) -> Subjects:
     of = ("groups" if groups else "entities") if of is None else of
     if isinstance(of, str) and of == "entities":
         single = local_entities[~local_entities["joint"]]
-        members = pd.DataFrame({"subject": single["entity_id"].to_numpy(), "local_entity": single.index})
+        members = _whole(single["entity_id"].to_numpy(), single.index.to_numpy())
         return Subjects(filtered.linked.entities, members, chosen=False)
     if isinstance(of, str) and of == "groups":
         if not groups:
             raise PowerError("This study has no groups. Add some with `study.with_groups(...)` or --groups.")
-        return Subjects(pd.DataFrame({"entity": groups, "kind": GROUP_KIND}), filtered.members, chosen=True)
-    found = [_find(filtered, name) for name in dict.fromkeys([of] if isinstance(of, str) else of)]
+        return Subjects(pd.DataFrame({"entity": groups, "kind": GROUP_KIND}), filtered.membership.members, chosen=True)
+    found = [_find(filtered, name, at) for at, name in enumerate(dict.fromkeys([of] if isinstance(of, str) else of))]
     if not found:
         raise PowerError("Name at least one entity or group.")
-    members = pd.concat(pd.DataFrame({"subject": at, "local_entity": each[2]}) for at, each in enumerate(found))
+    members = Members(pd.concat(each[2].entities for each in found), pd.concat(each[2].mentions for each in found))
     return Subjects(pd.DataFrame([each[:2] for each in found], columns=["entity", "kind"]), members, chosen=True)
 
 
-def _find(filtered: FilteredStudy, name: str) -> tuple[str, str, np.ndarray]:
+def _find(filtered: FilteredStudy, name: str, subject: int) -> tuple[str, str, Members]:
     """Take a group's name, else an entity's, else one that differs in case or that one entity has in a document."""
     entities, local_entities = filtered.linked.entities, filtered.linked.local_entities
     groups = [group.name for group in filtered.settings.groups]
@@ -79,10 +71,10 @@ def _find(filtered: FilteredStudy, name: str) -> tuple[str, str, np.ndarray]:
         near = near or set(filtered.linked.name_of(np.flatnonzero(local_entities["local_name"].str.lower() == text)))
         name = near.pop() if len(near) == 1 else require(name, [*groups, *entities["entity"]], "entity or group")
     if name in groups:
-        return (
-            name,
-            GROUP_KIND,
-            filtered.members.loc[filtered.members["subject"] == groups.index(name), "local_entity"].to_numpy(),
-        )
+        return name, GROUP_KIND, filtered.membership.members.of(groups.index(name), subject)
     entity_id = int(np.argmax(entities["entity"] == name))
-    return name, entities["kind"][entity_id], np.flatnonzero(local_entities["entity_id"] == entity_id)
+    return name, entities["kind"][entity_id], _whole(subject, np.flatnonzero(local_entities["entity_id"] == entity_id))
+
+
+def _whole(subjects: int | np.ndarray, local_entities: np.ndarray) -> Members:
+    return Members(pd.DataFrame({"subject": subjects, "local_entity": local_entities, "whole": True}))

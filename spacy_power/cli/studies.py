@@ -29,9 +29,15 @@ def narrow(study: "Study", groups: str | None, where: str | None) -> "Study":
     return study.filter(where) if where else study
 
 
-def show(table: Any, csv: Path | None) -> None:
+def show(table: Any, csv: Path | None, *, whole: Any = None, notes: Any = None) -> None:
+    """Print a table, and under it its notes or those given. `csv` gets the `whole` table if this is only a part."""
     from spacy_power.files.spreadsheets import write_csv
 
-    console.show(table)
+    notes = table.get("note", ()) if notes is None else notes
+    numbers = {note: number for number, note in enumerate(dict.fromkeys(filter(None, notes)), 1)}
+    marks = [f"({numbers[note]})" if note in numbers else "" for note in table.get("note", ())]
+    console.show(table.assign(note=marks) if marks else table)
+    for note, number in numbers.items():
+        console.note(f"({number}) {note}" if marks else note)
     if csv:
-        write_csv(table, csv)
+        write_csv(table if whole is None else whole, csv)

@@ -2,16 +2,33 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from spacy_power.analysis import scorer_settings
+from spacy_power.analysis.columns import NEUTRAL_BAND
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.groups import Group
 from spacy_power.analysis.linked import PASSAGE_TOKENS
-from spacy_power.analysis.references import PROBING, RIVETER, SAP, SPACY, Reference, cite_lexicon, cited_in
+from spacy_power.analysis.references import (
+    CLUSTERS,
+    CORRECTION,
+    PROBING,
+    RIVETER,
+    SAP,
+    SPACY,
+    Reference,
+    cite_lexicon,
+    cited_in,
+)
+from spacy_power.analysis.stats.adjustment import Adjustment
 from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.analysis.stats.method import Method
+from spacy_power.files.cells import some
 from spacy_power.phrasing import counted
 
 _COREFERENCE = {
@@ -19,34 +36,120 @@ _COREFERENCE = {
     "transformer": "with the transformer coreference model",
     "none": "by their names alone, without coreference",
 }
+_MATCHES = {
+    "identified": "an entity counted if a word was its name or title, introduced it, or often stood for it",
+    "described": "an entity counted if a word identified it, or was said of it as a fact",
+    "mentions": "only the matching mentions counted, with the pronouns that stood for them",
+    "any": "an entity counted if any of its mentions matched",
+}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MARKUP = re.compile(r"[\\`*\[\]<>&$~|#{}]|(?<![^\W_])_|_(?![^\W_])|(?<=:)/(?=/)|(?<=www)\.|@")
 
 
-def paragraph(filtered: FilteredStudy, method: Method) -> str:
+@dataclass(frozen=True)
+class _Verbatim:
+    """A user's own words, which are neither markup nor a citation. A filter is `code`."""
+
+    text: str
+    code: bool = False
+
+
+_Sentence = str | tuple[str | _Verbatim, ...]
+
+
+def paragraph(
+    filtered: FilteredStudy, method: Method, adjustment: Adjustment | None = None, marks: pd.DataFrame | None = None
+) -> str:
     """Say how the scores were made, in enough detail to make them again."""
-    manifest = filtered.linked.stored.manifest
-    return " ".join([*_corpus(filtered), *_scoring(manifest), *_choices(filtered), *_statistics(method)])
+    return "".join(map(_plain, _pieces(filtered, method, adjustment, marks)))
 
 
-def references(filtered: FilteredStudy) -> list[Reference]:
+def markdown(filtered: FilteredStudy) -> str:
+    """Write the paragraph for the default options so that a Markdown viewer shows users' text as it is."""
+    return "".join(map(_escaped, _pieces(filtered, Method(), None, None)))
+
+
+def references(
+    filtered: FilteredStudy, adjustment: Adjustment | None = None, marks: pd.DataFrame | None = None
+) -> list[Reference]:
     """Return this package, and the works that the paragraph cites."""
     version = filtered.linked.stored.manifest["versions"].get("spacy_power", "unknown")
-    return cited_in(paragraph(filtered, Method()), version)
+    ours = (piece for piece in _pieces(filtered, Method(), adjustment, marks) if isinstance(piece, str))
+    return cited_in(" ".join(ours), version)
 
 
-def _corpus(filtered: FilteredStudy) -> Iterator[str]:
+def describe(group: Group) -> str:
+    """Write a group's conditions on one line."""
+    rules = (rule.to_dict().items() for rule in group.rules)
+    return "; or ".join("; ".join(f"{key}: {_listed(value)}" for key, value in rule) for rule in rules)
+
+
+def _listed(value: object) -> str:
+    return ", ".join(value) if isinstance(value, tuple) else str(value)
+
+
+def _pieces(
+    filtered: FilteredStudy, method: Method, adjustment: Adjustment | None, marks: pd.DataFrame | None
+) -> Iterator[str | _Verbatim]:
+    manifest = filtered.linked.stored.manifest
+    sentences = [*_corpus(filtered), *_people(filtered), *_scoring(manifest), *_choices(filtered), *_statistics(method)]
+    for number, sentence in enumerate([*sentences, *_adjustments(adjustment, marks)]):
+        yield " " if number else ""
+        yield from [sentence] if isinstance(sentence, str) else sentence
+
+
+def _plain(piece: str | _Verbatim) -> str:
+    if isinstance(piece, str):
+        return _CONTROL.sub(" ", piece)
+    return _plain(f"`{piece.text}`" if piece.code else piece.text)
+
+
+def _escaped(piece: str | _Verbatim) -> str:
+    if isinstance(piece, str) or not piece.code or "`" in piece.text:
+        return _MARKUP.sub(r"\\\g<0>", _plain(piece))
+    return _plain(piece)
+
+
+def _corpus(filtered: FilteredStudy) -> Iterator[_Sentence]:
     manifest, documents = filtered.linked.stored.manifest, filtered.linked.documents
     versions, parser = manifest["versions"], manifest["parser"]
     size = f"{counted(len(documents), 'document')} ({counted(int(documents['n_tokens'].sum()), 'token')})"
     yield f"We analysed {size} with {_versioned('spacy_power', versions.get('spacy_power'))}."
     if left := [f"{len(manifest[why]):,} {why}" for why in ("empty", "failed") if manifest[why]]:
         yield f"Documents that gave no result: {' and '.join(left)}."
+    options = manifest["components"].get("analyze", {})
+    if filtered.has_sections:
+        by = (
+            "their chapter headings"
+            if options.get("sections", "auto") == "auto"
+            else f"headings that match {options['sections']}"
+        )
+        apart = ", and each section was a document with people of its own" if options.get("split_sections") else ""
+        yield f"Texts were divided into sections at {by}{apart}."
     model = _versioned(parser.get("name") or "an unnamed pipeline", parser.get("version"))
     yield f"Texts were parsed by {model} in {_versioned('spaCy', versions.get('spacy'))} ({SPACY.cited_as})."
-    linking = _COREFERENCE.get(manifest["components"].get("entity_power", {}).get("coref"))
-    yield f"Mentions were linked into entities{f' {linking}' if linking else ''}, and names merged across documents."
 
 
-def _scoring(manifest: Mapping[str, Any]) -> Iterator[str]:
+def _people(filtered: FilteredStudy) -> Iterator[_Sentence]:
+    components = filtered.linked.stored.manifest["components"]
+    linker, options = components.get("entity_power", {}), components.get("analyze", {})
+    linking = f" {_COREFERENCE[linker['coref']]}" if linker.get("coref") in _COREFERENCE else ""
+    if linking and (checksum := (linker.get("resolver") or {}).get("checksum")):
+        linking += f" (resolver {checksum[:12]})"
+    yield f"Mentions were linked into entities{linking}, and names merged across documents."
+    if cast := [member["name"] for member in linker.get("cast") or ()]:
+        yield f"A cast of {counted(len(cast), 'member')} guided the linking: ", _Verbatim(some(cast, 10)), "."
+    for option, whom in (
+        ("subject_column", "the person whom each document is about"),
+        ("speaker_column", 'each document\'s "I"'),
+    ):
+        if options.get(option):
+            yield "The column ", _Verbatim(repr(options[option])), f" named {whom}."
+    if words := linker.get("people_words"):
+        yield "These nouns also counted as people: ", _Verbatim(", ".join(words)), "."
+
+
+def _scoring(manifest: Mapping[str, Any]) -> Iterator[_Sentence]:
     used, rules = scorer_settings.connotation(manifest), scorer_settings.frame_rules(manifest)
     yield (
         "Each entity was credited with the verbs of which it is the agent or the theme, and scored by their "
@@ -65,32 +168,35 @@ def _scoring(manifest: Mapping[str, Any]) -> Iterator[str]:
         )
     theme = "only for verbs with a theme" if rules["require_theme"] else "for verbs with or without a theme"
     yield f"Power was scored {theme}, and negated verbs were {'scored' if rules['score_negated'] else 'left unscored'}."
+    if model := used.get("in_context"):
+        yield (
+            f"Each participant was also scored in context, from -1 to +1, by the model {model['model']!r} "
+            f"({model['checksum'][:12]}), which read the sentence with the words for people hidden; in counts, a score "
+            f"within {NEUTRAL_BAND} of zero was neutral."
+        )
+    if used.get("triggers") == "all":
+        yield "Events that nouns and states name were included (triggers 'all'), and had the scores in context alone."
+    else:
+        yield "Only verbs counted as events (triggers 'verbs')."
 
 
-def _choices(filtered: FilteredStudy) -> Iterator[str]:
-    settings = filtered.settings
+def _choices(filtered: FilteredStudy) -> Iterator[_Sentence]:
+    settings, groups = filtered.settings, filtered.membership.groups
     yield from settings.rescoring.steps
-    if settings.groups:
-        yield f"Groups held the entities that met these definitions: {'; '.join(map(_definition, settings.groups))}."
+    if groups:
+        definitions = "; ".join(f"{group.name} ({describe(group)})" for group in groups)
+        yield "Groups held the entities that met these definitions: ", _Verbatim(definitions), "."
+    for match in dict.fromkeys(rule.match for group in groups for rule in group.rules if rule.matches_mentions):
+        yield f"Under match {match!r}{', the default' if match == 'identified' else ''}, {_MATCHES[match]}."
     if settings.filters:
-        conditions = " and ".join(f"`{text}`" for text in settings.filters)
+        conditions = [piece for text in settings.filters for piece in (" and ", _Verbatim(text, code=True))][1:]
         kept = f"{len(filtered.events):,} of {len(filtered.unfiltered):,}"
-        yield f"We kept the events for which {conditions} held: {kept}."
+        yield "We kept the events for which ", *conditions, f" held: {kept}."
     else:
         yield f"This gave {counted(len(filtered.events), 'event')}, hypothetical and quoted ones included."
 
 
-def _definition(group: Group) -> str:
-    return f"{group.name} ({describe(group)})"
-
-
-def describe(group: Group) -> str:
-    """Write a group's conditions on one line."""
-    parts = group.to_dict().items()
-    return "; ".join(f"{key}: {', '.join(value) if isinstance(value, tuple) else value}" for key, value in parts)
-
-
-def _statistics(method: Method) -> Iterator[str]:
+def _statistics(method: Method) -> Iterator[_Sentence]:
     mean = "the mean of its scored events" if method.average == "pooled" else "the mean of its means in each document"
     yield f"The score of an entity or group is {mean}."
     if method.min_mentions_per_document:
@@ -99,10 +205,28 @@ def _statistics(method: Method) -> Iterator[str]:
     units = {"auto": f"documents (or of {passages}, within a single document)", "document": "documents"}
     yield (
         f"The 95% intervals are Wilson intervals at the effective sample size given by {method.samples:,} bootstrap "
-        f"samples of {units.get(method.unit, passages)}, with seed {method.seed}. Differences were tested by "
+        f"samples of {units.get(method.unit, passages)}, with seed {method.seed}. Plain differences were tested by "
         "combining two such intervals, with Holm's correction for multiple comparisons. Scores from fewer than "
         f"{MIN_EVENTS} events or {MIN_UNITS} documents or passages were neither tested nor ranked."
     )
+
+
+def _adjustments(adjustment: Adjustment | None, marks: pd.DataFrame | None) -> Iterator[_Sentence]:
+    if adjustment:
+        controls = f", controlling for {', '.join(adjustment.controls)}" if adjustment.controls else ""
+        yield (
+            "Adjusted differences and trends come from linear regressions of the events' scores",
+            _Verbatim(f"{controls}, with standard errors clustered by {adjustment.cluster or 'document or passage'}"),
+            f" and corrected for small samples ({CLUSTERS.cited_as}).",
+        )
+    if marks is not None:
+        marked = marks[marks["their_subjects"].notna()]
+        yield (
+            f"Differences in {marks['dimension'][0]} were corrected for the software's errors by prediction-powered "
+            f"inference ({CORRECTION.cited_as}), with the sampling weights of a stratified sample of "
+            f"{counted(marked['row'].nunique(), 'event')} from inside and outside the groups, marked blind on "
+            f"{counted(marked['sheet'].nunique(), 'sheet')}."
+        )
 
 
 def _versioned(name: str, version: str | None) -> str:

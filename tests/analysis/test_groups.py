@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from spacy_power import PowerError
-from spacy_power.analysis.groups import read_groups
+from spacy_power.analysis.groups import patterns, read_groups
+from spacy_power.output import methods
 
 
 @pytest.mark.parametrize(
@@ -49,6 +52,21 @@ def test_words_can_come_from_each_documents_metadata(make):
     assert study.scores(by="doc_id")["power"].tolist() == [1, -1]
 
 
+def test_a_slow_regex_and_too_many_groups_are_refused(make, monkeypatch):
+    monkeypatch.setattr(patterns, "MAX_SECONDS", 0.05)
+    with pytest.raises(PowerError, match=r"ran past its limit.*In the group 'g'"):
+        make({"d": [("a" * 60 + "!", "run", None)]}, {"g": {"regex": "^(a|aa)+$"}}).scores()
+    with pytest.raises(PowerError, match="the limit is 1,000"):
+        read_groups({str(number): ["word"] for number in range(1001)})
+
+
+def test_users_text_is_no_markup_and_no_citation_in_the_methods(news):
+    study = news.with_groups({"<b>*x*</b>\x1b[31m Rashkin et al., 2016": ["police"]}).filter("outlet != '`<i>'")
+    text = methods.markdown(study._filtered)
+    assert not re.search(r"(?<!\\)[<*`\[]|\x1b", text)
+    assert "rashkin" not in study.bibtex()
+
+
 def test_built_in_groupings(make):
     study = make({"d": [("I", "fear", "Ann")]}, traits={"Ann": {"pronouns": "she"}})
     assert study.with_groups("pronouns").scores().set_index("entity")["n_power"].to_dict() == {
@@ -87,6 +105,10 @@ def test_a_table_may_vary_a_names_case_and_hold_notes(tmp_path):
         ("a: []", "needs a name, and words"),
         ("- a\n- b", "defines no groups"),
         ("a: {words: [x], documents: 'open(1)'}", "filters lack"),
+        ('a: {regex: ["\\bofficers?\\b"]}', "single quotes"),
+        ("a: [migrant; refugee]", "put commas between"),
+        ("a: {words: [x], match: strict}", "Choose from: identified"),
+        ("a: {regex: '((x{999}){999}){999}'}", "too large"),
     ],
 )
 def test_bad_definitions_are_explained(tmp_path, content, message):

@@ -40,6 +40,16 @@ def test_a_mapping_takes_the_labels_of_a_file(study, tmp_path):
     assert study.rescore(corrections=mapping).events.equals(study.rescore(corrections=file).events)
 
 
+def test_a_file_of_corrections_means_what_a_mapping_does(study, tmp_path):
+    (file := tmp_path / "mine.csv").write_text("verb,power\narrest,None\nfear,equal\ndeport,agent\n")
+    assert powers(study.rescore(corrections=file)) == {"Ann": 0, "Cy": 0}
+    file.write_text("verb,power\narrest,None\n")
+    assert powers(study.rescore(corrections=file)) == {"Ann": -1, "Cy": 1}
+    file.write_text("verb,power\nfear,equal\narest,equal\n")
+    with pytest.raises(PowerError, match="Did you mean 'arrest'"):
+        study.rescore(corrections=file)
+
+
 def test_targets_take_the_scores_of_a_study_that_scored_verbs_in_context(make):
     study = make({"d": [("Ann", "arrest", "Bob", {"power": 0.0}), ("Ed", "arrest", "Flo", {"second": "target"})]})
     for mode, expected in [("table", 1), ("context", 0)]:

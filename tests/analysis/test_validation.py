@@ -36,12 +36,22 @@ def test_marks_are_read_back_and_weighted(news, tmp_path):
         news.validate(path)
 
 
+def test_a_partly_marked_sheet_gives_no_tilted_figure(news, tmp_path):
+    sheet = news.validation_sheet(path := tmp_path / "sheet.csv", 40).assign(stratum_events="1,234")
+    sheet.assign(entity_correct=["yes", "no"] * 20, role_correct="yes").to_csv(path, index=False)
+    table = news.validate(path).set_index(["stratum", "check"]).loc["all"]
+    assert table["accuracy"].notna().tolist() == [True, True, False, False]
+    assert "begun and not finished" in table["note"]["all three"]
+    sheet.assign(entity_correct=sheet["stratum"].map({"officers": "yes"})).to_csv(path, index=False)
+    assert "nothing is marked under 'newcomers'" in news.validate(path)["note"][0]
+
+
 def test_a_workbook_keeps_text_as_text(make, tmp_path):
     study = make({"007": [("=SUM(A1)", "help", "Bob")]})
     study.validation_sheet(path := tmp_path / "sheet.xlsx")
     workbook = openpyxl.load_workbook(path)
     assert not [cell for row in workbook.active for cell in row if cell.data_type == "f"]
     for row in (2, 3):
-        workbook.active.cell(row, list(pd.read_excel(path)).index(MARKS[0]) + 1, "yes")
+        workbook.active.cell(row, list(pd.read_excel(path, engine="openpyxl")).index(MARKS[0]) + 1, "yes")
     workbook.save(path)
     assert study.validate(path).iloc[0][["accuracy", "n_marked"]].tolist() == [1, 2]

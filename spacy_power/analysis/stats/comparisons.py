@@ -2,106 +2,118 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import combinations
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from spacy_power.analysis.columns import signs
 from spacy_power.analysis.selection import KEYS, Selection
+from spacy_power.analysis.stats.adjusted import Gap, adjusted_gap
+from spacy_power.analysis.stats.adjustment import Adjustment
+from spacy_power.analysis.stats.contrasts import Contrast, contrasts, labelled
 from spacy_power.analysis.stats.estimates import (
     MIN_EVENTS,
     MIN_UNITS,
+    Estimate,
     binomial_z,
     difference,
     estimate,
     p_against_zero,
 )
 from spacy_power.analysis.stats.method import Method, Side
+from spacy_power.analysis.warnings import ONE_DOCUMENT, overlap, row_warnings
 from spacy_power.errors import PowerError
 
-MAX_COMPARISONS = 5000
+if TYPE_CHECKING:
+    from spacy_power.analysis.validation.checked import Checked
+
+__all__ = ["Contrast", "comparison_table", "contrasts", "holm", "sides_of", "too_little", "z_table"]
+
 _NUMBERS = ["score_a", "score_b", "difference", "low", "high", "effect_size", "p", "p_holm"]
-
-Key = tuple[int, int]
-
-
-class Contrast(NamedTuple):
-    """Two sides, each a subject in a cell, and their names."""
-
-    a: Key
-    b: Key
-    name_a: str
-    name_b: str
+_NO_SPREAD = 1e-9
 
 
-def contrasts(selection: Selection, across_cells: bool | None = None) -> list[Contrast]:
-    """List every pair of subjects in each cell or, with one subject or `across_cells`, each one's pairs of cells."""
-    names, labels = selection.subjects.names["entity"].tolist(), selection.breakdown.labels
-    across_cells = len(names) == 1 if across_cells is None else across_cells
-    if across_cells and selection.breakdown.levels.columns.empty:
-        raise PowerError(f"Name something to compare {names[0]!r} with, or a column to compare it `by`.")
-    cells = np.unique(selection.events["cell"]).tolist() if len(labels) > 1 else [0] * len(labels)
-    outer, inner = (len(names), len(cells)) if across_cells else (len(cells), len(names))
-    if (count := outer * inner * (inner - 1) // 2) > MAX_COMPARISONS:
-        raise PowerError(
-            f"That makes {count:,} comparisons, and the limit is {MAX_COMPARISONS:,}. "
-            "Name fewer entities, filter the study, or use a coarser `by`, such as 'date:year'."
-        )
-    if across_cells:
-        pairs = list(combinations(cells, 2))
-        return [Contrast((s, a), (s, b), labels[a], labels[b]) for s in range(len(names)) for a, b in pairs]
-    pairs = list(combinations(range(len(names)), 2))
-    return [Contrast((a, cell), (b, cell), names[a], names[b]) for cell in cells for a, b in pairs]
-
-
-def _sides(selection: Selection, dimension: str, pairs: list[Contrast]) -> Iterator[tuple[Side, Side]]:
-    scored = selection.scored(dimension)[[*KEYS, "doc", "passage", dimension]]
-    found = {key: Side.of(events, dimension) for key, events in scored.groupby(KEYS)}
-    empty = Side.of(scored[:0], dimension)
+def sides_of(selection: Selection, dimension: str, pairs: list[Contrast]) -> Iterator[tuple[Side, Side]]:
+    """Yield the scored events of each contrast's two sides."""
+    scored = selection.scored(dimension)[[*KEYS, "event", "row", "role", "doc", "passage", dimension]]
+    found = {key: Side(events, dimension) for key, events in scored.groupby(KEYS)}
+    empty = Side(scored[:0], dimension)
     return ((found.get(pair.a, empty), found.get(pair.b, empty)) for pair in pairs)
 
 
-def comparison_table(selection: Selection, dimension: str, pairs: list[Contrast], paired: bool = False) -> pd.DataFrame:
+def comparison_table(
+    selection: Selection,
+    dimension: str,
+    pairs: list[Contrast],
+    paired: bool = False,
+    adjustment: Adjustment | None = None,
+    checked: Checked | None = None,
+) -> pd.DataFrame:
     """Test each contrast, and correct for the number of those that could be tested."""
     method = selection.method
     if not method.samples:
         raise PowerError("A comparison needs bootstrap samples. Leave `samples` out, or give 10 or more.")
-    estimated = cache(method.estimate)
+    if checked and paired:
+        raise PowerError("A sheet seldom has both sides of one document, so `checked` cannot be `paired`. Drop one.")
+    adjustment = adjustment or Adjustment(selection.filtered)
+    estimated, warnings = cache(method.estimate), row_warnings(selection)
     rows = []
-    for pair, (a, b) in zip(pairs, _sides(selection, dimension, pairs), strict=True):
+    for pair, (a, b) in zip(pairs, sides_of(selection, dimension, pairs), strict=True):
         unit = method.unit_for(a, b)
+        notes = [*warnings.get(pair.a, ()), *warnings.get(pair.b, ())]
+        if shared := len(np.intersect1d(a.events["event"], b.events["event"], assume_unique=True)):
+            notes.append(overlap(pair.name_a, pair.name_b, shared))
+        lacking = _never_meet(pair, a, b, unit) if paired else ""
         if paired:
             a, b = a.beside(b, unit), b.beside(a, unit)
-        scores = [side.unit_means(unit).mean() if paired and len(side.scores) else method.mean(side) for side in (a, b)]
-        gap, note = scores[0] - scores[1], _too_little(pair, a, b, unit, paired)
-        if note:
-            low = high = p = spread = np.nan
-        elif paired:
-            gaps = a.unit_means(unit) - b.unit_means(unit)
-            bound = max(2.0, np.abs(gaps).max())
-            found = estimate(gaps, np.arange(len(gaps)), samples=method.samples, seed=method.seed, bound=bound)
-            (low, high), p, spread = found.interval(), p_against_zero(found), gaps.std(ddof=1)
+        if lacking := lacking or too_little(pair, a, b, unit, paired):
+            untested = (np.nan, np.nan) if adjustment.controls or checked else _scores(a, b, method, unit, paired)
+            gap = Gap(*untested, notes=(lacking,))
+        elif checked:
+            gap = checked.gap(pair, a, b, unit, adjustment)
+        elif adjustment:
+            gap = adjusted_gap(a, b, method, unit, adjustment, paired=paired)
         else:
-            low, high, p = difference(estimated(a, unit), estimated(b, unit))
-            spread = np.sqrt((_variance(a, method) + _variance(b, method)) / 2)
-        effect_size = gap / spread if spread > 1e-9 else np.nan
-        rows.append((*scores, gap, low, high, effect_size, p, np.nan, len(a.scores), len(b.scores), unit, note))
+            gap = _paired_gap(a, b, method, unit) if paired else _plain_gap(a, b, method, unit, estimated)
+        is_tested = not np.isnan(gap.p)
+        if is_tested and a.n_units["document"] == b.n_units["document"] == 1:
+            notes.append(ONE_DOCUMENT)
+        spread = _spread(a, b, method, unit, paired) if is_tested else np.nan
+        size = gap.score_a - gap.score_b
+        numbers = (*gap[:2], size, gap.low, gap.high, size / spread if spread > _NO_SPREAD else np.nan, gap.p, np.nan)
+        note = " ".join(dict.fromkeys([*notes, *gap.notes]))
+        rows.append((*numbers, len(a.scores), len(b.scores), adjustment.cluster or unit, note))
     table = pd.DataFrame(rows, columns=[*_NUMBERS, "n_a", "n_b", "unit", "note"]).astype(dict.fromkeys(_NUMBERS, float))
-    return _label(selection, pairs, table.assign(p_holm=holm(table["p"])))
+    return labelled(selection, pairs, table.assign(p_holm=holm(table["p"])))
 
 
-def _label(selection: Selection, pairs: list[Contrast], table: pd.DataFrame) -> pd.DataFrame:
-    """Put before each contrast's row its two sides, and the entity or the values that they share."""
-    names = pd.DataFrame({"a": [pair.name_a for pair in pairs], "b": [pair.name_b for pair in pairs]}, dtype=str)
-    table = pd.concat([names, table], axis=1)
-    if any(pair.a[0] == pair.b[0] for pair in pairs):
-        table.insert(0, "subject", [pair.a[0] for pair in pairs])
-        return selection.subjects.name(table)
-    return selection.breakdown.spell_out(table.assign(cell=[pair.a[1] for pair in pairs]), position=2)
+def _scores(a: Side, b: Side, method: Method, unit: str, paired: bool) -> tuple[float, float]:
+    if paired and len(a.scores):
+        return a.unit_means(unit).mean(), b.unit_means(unit).mean()
+    return method.mean(a), method.mean(b)
+
+
+def _plain_gap(a: Side, b: Side, method: Method, unit: str, estimated: Callable[[Side, str], Estimate]) -> Gap:
+    return Gap(*_scores(a, b, method, unit, False), *difference(estimated(a, unit), estimated(b, unit)))
+
+
+def _paired_gap(a: Side, b: Side, method: Method, unit: str) -> Gap:
+    gaps = a.unit_means(unit) - b.unit_means(unit)
+    bound = max(2.0, np.abs(gaps).max())
+    found = estimate(gaps, np.arange(len(gaps)), samples=method.samples, seed=method.seed, bound=bound)
+    return Gap(*_scores(a, b, method, unit, True), *found.interval(), p_against_zero(found))
+
+
+def _spread(a: Side, b: Side, method: Method, unit: str, paired: bool) -> float:
+    """Return the standard deviation that an effect size is measured in."""
+    if paired:
+        return float((a.unit_means(unit) - b.unit_means(unit)).std(ddof=1))
+    variances = [np.average((side.scores - method.mean(side)) ** 2, weights=method.weights(side)) for side in (a, b)]
+    return float(np.sqrt(np.mean(variances)))
 
 
 def holm(p: pd.Series) -> pd.Series:
@@ -110,17 +122,24 @@ def holm(p: pd.Series) -> pd.Series:
     return (tested * np.arange(len(tested), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
-def _variance(side: Side, method: Method) -> float:
-    return float(np.average((side.scores - method.mean(side)) ** 2, weights=method.weights(side)))
+def _never_meet(pair: Contrast, a: Side, b: Side, unit: str) -> str:
+    if not len(a.scores) or not len(b.scores) or len(a.beside(b, unit).scores):
+        return ""
+    return (
+        f"No {unit} has both {pair.name_a} ({len(a.scores):,} scored events) and {pair.name_b} ({len(b.scores):,}), "
+        "so nothing can be paired. Leave out `paired`, or for matched documents give their pairs' column in `controls`."
+    )
 
 
-def _too_little(pair: Contrast, a: Side, b: Side, unit: str, paired: bool) -> str:
+def too_little(pair: Contrast, a: Side, b: Side, unit: str, paired: bool = False) -> str:
+    """Say why two sides are too small to test, if they are."""
     named = [(pair.name_a, a), (pair.name_b, b)]
     found = [f"{name} has {has}" for name, side in named if (has := side.shortfall(unit))]
     if not found:
         return ""
     needs = f"{MIN_EVENTS} scored events in {MIN_UNITS} {'shared ' if paired else ''}{unit}s"
-    note = f"Too little data: {' and '.join(found)}. A test needs {needs} on each side."
+    where = " where both occur" if paired else ""
+    note = f"Too little data{where}: {' and '.join(found)}. A test needs {needs} on each side."
     if unit == "document" and not paired and not a.shortfall("passage") and not b.shortfall("passage"):
         note += " For a claim about these texts alone, set unit to 'passage'."
     return note
@@ -129,12 +148,13 @@ def _too_little(pair: Contrast, a: Side, b: Side, unit: str, paired: bool) -> st
 def z_table(selection: Selection, dimension: str, pairs: list[Contrast]) -> pd.DataFrame:
     """Run the z-test of Khanehzar et al. (2023) on each contrast's positive and negative events."""
     rows = []
-    for both in _sides(selection, dimension, pairs):
-        (a_up, a_down), (b_up, b_down) = ((int((s.scores > 0).sum()), int((s.scores < 0).sum())) for s in both)
+    for both in sides_of(selection, selection.filtered.dimension(dimension), pairs):
+        signed = (signs(side.events[dimension], dimension) for side in both)
+        (a_up, a_down), (b_up, b_down) = ((int((each > 0).sum()), int((each < 0).sum())) for each in signed)
         enough = min(a_up + a_down, b_up + b_down) >= MIN_EVENTS
         z = binomial_z(a_up, a_down, b_up, b_down) if enough else np.nan
         rows.append((a_up, a_up + a_down, b_up, b_up + b_down, z, 2 * ndtr(-abs(z))))
     table = pd.DataFrame(rows, columns=["positive_a", "n_a", "positive_b", "n_b", "z", "p"]).astype({"p": float})
     table["p_holm"] = holm(table["p"])
     table["mark"] = np.select([table["p"] <= 0.05, table["p"] > 0.05], ["*", "-"], "too little data")
-    return _label(selection, pairs, table)
+    return labelled(selection, pairs, table)

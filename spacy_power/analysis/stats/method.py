@@ -69,8 +69,7 @@ class Method:
         """Return how much each event counts."""
         if self.average == "pooled":
             return np.ones(len(side.scores))
-        _, index, counts = np.unique(side.units["document"], return_inverse=True, return_counts=True)
-        return 1 / counts[index]
+        return side.equal_units("document")
 
     def mean(self, side: Side) -> float:
         """Average the scores; none give NaN."""
@@ -87,25 +86,27 @@ class Side:
     """The scored events behind one score.
 
     Attributes:
+        events: Their rows.
         scores: Each event's score.
         units: Each event's "document" and "passage".
         n_units: How many different ones there are.
     """
 
-    def __init__(self, scores: np.ndarray, documents: np.ndarray, passages: np.ndarray) -> None:
-        self.scores = scores
-        self.units = {"document": documents, "passage": passages}
-        self.n_units = {unit: len(np.unique(ids)) for unit, ids in self.units.items()}
-
-    @classmethod
-    def of(cls, events: pd.DataFrame, dimension: str) -> Side:
+    def __init__(self, events: pd.DataFrame, dimension: str) -> None:
         """Take events that all have a score."""
-        return cls(*(events[column].to_numpy() for column in (dimension, "doc", "passage")))
+        self.events, self._dimension = events, dimension
+        self.scores = events[dimension].to_numpy()
+        self.units = {"document": events["doc"].to_numpy(), "passage": events["passage"].to_numpy()}
+        self.n_units = {unit: len(np.unique(ids)) for unit, ids in self.units.items()}
 
     def beside(self, other: Side, unit: str) -> Side:
         """Keep the events of the documents or passages where the other side has events too."""
-        shared = np.isin(self.units[unit], other.units[unit])
-        return Side(self.scores[shared], self.units["document"][shared], self.units["passage"][shared])
+        return Side(self.events[np.isin(self.units[unit], other.units[unit])], self._dimension)
+
+    def equal_units(self, unit: str) -> np.ndarray:
+        """Return the weights under which each document or passage counts once."""
+        _, index, counts = np.unique(self.units[unit], return_inverse=True, return_counts=True)
+        return 1 / counts[index]
 
     def unit_means(self, unit: str) -> np.ndarray:
         """Return the mean of each document or passage, in their order."""

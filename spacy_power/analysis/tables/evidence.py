@@ -8,7 +8,7 @@ import pandas as pd
 from spacy_power.analysis import scorer_settings
 from spacy_power.analysis.columns import VOCABULARY
 from spacy_power.analysis.selection import KEYS, Selection
-from spacy_power.connotation.scores import UNSCORED
+from spacy_power.connotation.scores import IN_CONTEXT, UNSCORED
 
 USE = ["predicate", "role"]
 
@@ -27,6 +27,8 @@ def verb_table(selection: Selection, dimension: str) -> pd.DataFrame:
         n_documents=("doc", "nunique"),
         source=("source", "first"),
     )
+    if dimension in IN_CONTEXT:
+        table["source"] = "in context"
     return table.sort_values([*KEYS, "n"], ascending=[True, True, False], kind="stable")
 
 
@@ -34,8 +36,8 @@ def wording_table(selection: Selection) -> pd.DataFrame:
     """Return how each subject is mentioned, and how often."""
     filtered = selection.filtered
     mentions = filtered.linked.mentions
-    found = mentions.loc[filtered.kept[mentions["doc"]], ["local_entity", "doc", "wording", "form"]]
-    found = found.merge(selection.subjects.members, on="local_entity")
+    found = mentions.loc[filtered.kept[mentions["doc"]], ["local_entity", "mention_id", "doc", "wording", "form"]]
+    found = selection.subjects.members.attach(found)
     found["wording"] = found["wording"].str.lower()
     table = found.groupby(["subject", "wording"], as_index=False).agg(
         form=("form", "first"), n=("doc", "size"), n_documents=("doc", "nunique")
@@ -47,7 +49,8 @@ def coverage_table(selection: Selection, dimension: str) -> pd.DataFrame:
     """Return how many of each subject's events are scored, and by what."""
     events = selection.events
     scored = events[selection.filtered.dimension(dimension)].notna()
-    counts = {f"n_{source}": scored & events["source"].eq(source) for source in VOCABULARY["source"]}
+    by_verb = scored & (dimension not in IN_CONTEXT)
+    counts = {f"n_{source}": by_verb & events["source"].eq(source) for source in VOCABULARY["source"]}
     table = pd.DataFrame({"n_events": scored | True, "n_scored": scored, **counts}).astype(int)
     table = table.groupby([events[key] for key in KEYS]).sum()
     table.insert(2, "scored_share", table["n_scored"] / table["n_events"])
@@ -60,6 +63,8 @@ def unscored_table(selection: Selection, dimension: str) -> pd.DataFrame:
     rules = scorer_settings.frame_rules(selection.filtered.linked.stored.manifest)
     is_power = dimension == "power"
     reasons = {
+        "no score in context": pd.Series(dimension in IN_CONTEXT, events.index),
+        "scored in context alone": events["trigger"].isin(["noun", "state"]),
         "target": events["role"].eq("target") & (selection.filtered.settings.rescoring.targets is None),
         "never scored": events["predicate"].isin(UNSCORED),
         "not the agent": events["role"].ne("agent") & (dimension == "agency"),

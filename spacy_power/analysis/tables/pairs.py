@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import pandas as pd
 
+from spacy_power.analysis.columns import signs
 from spacy_power.analysis.selection import KEYS, Selection
 
 
 def encounters(selection: Selection, dimension: str) -> pd.DataFrame:
     """Return the scored events that have another subject (`other`) on the far side of the verb."""
     frame = ["doc", "frame_id"]
-    events = selection.scored(dimension)
+    events = selection.scored(selection.filtered.dimension(dimension))
     events = events[events["counterpart_kind"] == "entity"]
     # The far side is found before filtering, so that `role == 'agent'` does not leave every event alone.
     everyone = selection.filtered.unfiltered
@@ -24,7 +25,8 @@ def encounters(selection: Selection, dimension: str) -> pd.DataFrame:
 def pair_table(selection: Selection, dimension: str) -> pd.DataFrame:
     """Return each subject's mean score in its events with each other one, the commonest pairs first."""
     met = encounters(selection, dimension)
-    met = met.assign(agent=met["role"].eq("agent"), above=met[dimension] > 0, below=met[dimension] < 0)
+    sign = signs(met[dimension], dimension)
+    met = met.assign(agent=met["role"].eq("agent"), above=sign > 0, below=sign < 0)
     table = met.groupby([*KEYS, "other"], as_index=False).agg(
         **{dimension: (dimension, "mean")},
         n=("doc", "size"),

@@ -1,13 +1,16 @@
-"""Scores with their intervals, and the figures that are needed to read them."""
+"""Scores with their intervals, and the counts that are needed to read them."""
 
 from __future__ import annotations
 
 import numpy as np
 import pandas as pd
 
+from spacy_power.analysis.columns import signs
 from spacy_power.analysis.selection import KEYS, Selection
 from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.analysis.stats.method import Side
+from spacy_power.analysis.warnings import ONE_DOCUMENT, row_warnings
+from spacy_power.connotation.scores import IN_CONTEXT
 
 TOO_LITTLE = f"too little data (needs {MIN_EVENTS} scored events in {MIN_UNITS} documents or passages)"
 FEW_DOCUMENTS = f"too little data (needs {MIN_UNITS} documents; for these texts alone, set unit to 'passage')"
@@ -42,10 +45,28 @@ def score_table(selection: Selection, *, min_events: int = 0, min_mentions: int 
     table["rank"] = table["rank"].astype("Int64")
     passages = events[events["power"].notna()].groupby(KEYS)["passage"].nunique()
     by_passage = passages.reindex(pd.MultiIndex.from_frame(table[KEYS]), fill_value=0).to_numpy() >= MIN_UNITS
-    table["note"] = np.select([enough, by_passage & (table["n_power"] >= MIN_EVENTS)], ["", FEW_DOCUMENTS], TOO_LITTLE)
-    counts = [f"n_{dimension}" for dimension in filtered.dimensions]
-    first = [*KEYS, "kind", *filtered.dimensions, "n_events", *counts, "n_documents", "n_mentions", "rank"]
-    return _ordered(selection, table[[*first, *(name for name in table if name not in first)]])
+    one_document = table["power_low"].notna() & table["n_power_documents"].eq(1)
+    cases = [one_document, enough, by_passage & (table["n_power"] >= MIN_EVENTS)]
+    table["note"] = _with_warnings(selection, table, np.select(cases, [ONE_DOCUMENT, "", FEW_DOCUMENTS], TOO_LITTLE))
+    by_verb = [name for name in filtered.dimensions if name not in IN_CONTEXT]
+    first = [
+        *KEYS,
+        "kind",
+        *by_verb,
+        "n_events",
+        *(f"n_{name}" for name in by_verb),
+        "n_documents",
+        "n_mentions",
+        "rank",
+    ]
+    rest = sorted((name for name in table if name not in first), key=lambda name: any(x in name for x in IN_CONTEXT))
+    return _ordered(selection, table[[*first, *rest]])
+
+
+def _with_warnings(selection: Selection, table: pd.DataFrame, notes: np.ndarray) -> list[str]:
+    warnings = row_warnings(selection)
+    keys = table[KEYS].itertuples(index=False, name=None)
+    return [" ".join([*warnings.get(key, ()), note]).strip() for key, note in zip(keys, notes.tolist(), strict=True)]
 
 
 def baselines(selection: Selection, dimension: str) -> pd.Series:
@@ -83,8 +104,9 @@ def _means(scored: pd.DataFrame, dimension: str, keys: list[str], average: str) 
 def _dimension(selection: Selection, events: pd.DataFrame, name: str) -> dict[str, pd.Series]:
     scored = events.loc[events[name].notna(), [*KEYS, "doc", "passage", name]]
     means = {average: _means(scored, name, KEYS, average) for average in ("pooled", "documents")}
-    signs = {"positive": scored[name] > 0, "neutral": scored[name] == 0, "negative": scored[name] < 0}
-    counts = pd.DataFrame(signs).groupby([scored[key] for key in KEYS]).sum()
+    sign = signs(scored[name], name)
+    kinds = {"positive": sign > 0, "neutral": sign == 0, "negative": sign < 0}
+    counts = pd.DataFrame(kinds).groupby([scored[key] for key in KEYS]).sum()
     total = counts.sum(axis=1)
     intervals = _intervals(selection, scored, name)
     return {
@@ -94,8 +116,8 @@ def _dimension(selection: Selection, events: pd.DataFrame, name: str) -> dict[st
         f"n_{name}_documents": scored.groupby(KEYS)["doc"].nunique(),
         f"{name}_pooled": means["pooled"],
         f"{name}_by_document": means["documents"],
-        **{f"n_{name}_{sign}": counts[sign] for sign in signs},
-        **{f"{name}_{sign}_rate": counts[sign] / total for sign in signs},
+        **{f"n_{name}_{kind}": counts[kind] for kind in kinds},
+        **{f"{name}_{kind}_rate": counts[kind] / total for kind in kinds},
     }
 
 
@@ -104,7 +126,7 @@ def _intervals(selection: Selection, scored: pd.DataFrame, dimension: str) -> pd
     rows = []
     large = scored[scored.groupby(KEYS)["doc"].transform("size") >= MIN_EVENTS]
     for key, events in large.groupby(KEYS):
-        side = Side.of(events, dimension)
+        side = Side(events, dimension)
         unit = method.unit_for(side)
         if not side.shortfall(unit):
             found = method.estimate(side, unit) if method.samples else None

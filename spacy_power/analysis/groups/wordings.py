@@ -1,0 +1,116 @@
+"""Find the mentions that a word, a phrase or a pattern matches."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from lemminflect import getAllLemmas
+
+from spacy_power.analysis.groups import patterns
+
+# Heads that say only that these are people. The word before decides: "police officers" are police and "migrant
+# families" are migrants, which "police critics" and "migrant smugglers" are not.
+_PLAIN_HEADS = {
+    *("adult", "boy", "child", "community", "family", "folk", "force", "girl", "group", "individual", "man", "member"),
+    *("officer", "people", "person", "personnel", "population", "staff", "woman", "worker", "youth"),
+}
+_WORD = re.compile(r"\w+")
+_DOTTED = re.compile(r"\b(?:\w\.)+\w\b")
+_NOT_PRONOUNS = ("US", "IT")  # The only words in which letter case matters.
+_LONGEST_PHRASE = 8
+
+
+class Wordings:
+    """The distinct wordings of some phrases, by which each is found once.
+
+    Attributes:
+        of_phrase: The number of each phrase's wording.
+        texts: The wordings.
+    """
+
+    def __init__(self, phrases: pd.DataFrame) -> None:
+        """Take each phrase's `wording`, its `head`, and whether it is a `personal` name."""
+        phrases = phrases[["wording", "head", "personal"]]
+        self.of_phrase = phrases.groupby(list(phrases), sort=False, dropna=False).ngroup().to_numpy()
+        self._distinct = phrases.drop_duplicates()
+        self.texts: list[str] = self._distinct["wording"].tolist()
+
+    def headed_by(self, phrase: str) -> list[int]:
+        """Return the wordings whose head is in a word or phrase, in either number."""
+        return [number for key in _keys(phrase) for number in self._index.get(key, ())]
+
+    def matching(self, pattern: str) -> list[int]:
+        """Return the wordings in which a regular expression is found."""
+        return patterns.search(pattern, self.texts)
+
+    def containing(self, phrases: Sequence[str]) -> list[int]:
+        """Return the wordings that hold any of some phrases, wherever they stand."""
+        wanted = [_plain(phrase) for phrase in phrases]
+        return [number for number, text in enumerate(self._plain_texts) if any(each in text for each in wanted)]
+
+    def phrases(self, numbers: Sequence[int]) -> np.ndarray:
+        """Tell for each phrase whether it has one of these wordings."""
+        return np.isin(self.of_phrase, numbers)
+
+    @cached_property
+    def _plain_texts(self) -> list[str]:
+        return [_plain(text) for text in self.texts]
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, ...], list[int]]:
+        index = defaultdict(list)
+        for number, row in enumerate(self._distinct.itertuples(index=False)):
+            for phrase in set(_phrases(*row)):
+                index[phrase].append(number)
+        return index
+
+
+def plain_words(text: str) -> tuple[str, ...]:
+    """Return a text's words in the singular and in lower case."""
+    return tuple(map(_singular, _words(text)))
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(plain_words(text))} "
+
+
+def _phrases(wording: str, head: str, personal: bool) -> Iterator[tuple[str, ...]]:
+    """Yield every run of a mention's words that names it."""
+    words, heads = _words(wording), _words(head)
+    if not heads or heads[-1] not in words:
+        yield words
+        return
+    at = words.index(heads[-1])
+    # Any word of a personal name stands for the person, and none is a plural.
+    anchors = range(len(words)) if personal else [at, at - 1] if at and _singular(words[at]) in _PLAIN_HEADS else [at]
+    for anchor in anchors:
+        spellings = {words[anchor]} if personal else {words[anchor], _singular(words[anchor])}
+        for start in range(max(anchor - _LONGEST_PHRASE, 0), anchor + 1):
+            for end in range(anchor + 1, min(anchor + _LONGEST_PHRASE, len(words)) + 1):
+                yield from ((*words[start:anchor], each, *words[anchor + 1 : end]) for each in spellings)
+
+
+def _keys(phrase: str) -> set[tuple[str, ...]]:
+    words = _words(phrase)
+    words = words[1:] if len(words) > 1 and words[0] == "the" else words
+    return {words, *((*words[:at], _singular(word), *words[at + 1 :]) for at, word in enumerate(words))}
+
+
+def _words(text: str) -> tuple[str, ...]:
+    words = _WORD.findall(_DOTTED.sub(lambda match: match[0].upper(), text).replace(".", ""))
+    return tuple(word if word in _NOT_PRONOUNS else word.casefold() for word in words)
+
+
+@lru_cache(maxsize=100_000)
+def _singular(word: str) -> str:
+    if word in ("us", "its", "his", "hers", "ours", "yours", "theirs", "people", "police"):
+        return word
+    known = getAllLemmas(word, upos="NOUN").get("NOUN")
+    if known:
+        return next((lemma for lemma in known if lemma != word), word)
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word

@@ -1,0 +1,1 @@
+"""Samples of events for people to check, and what their marks show."""

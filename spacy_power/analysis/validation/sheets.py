@@ -1,0 +1,131 @@
+"""Write a sample of events for a person to mark."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from spacy_power.analysis.columns import AGENT_SHARE, VOCABULARY, signs
+from spacy_power.analysis.filtered import SEPARATOR
+from spacy_power.analysis.highlight import SENTENCE_COLUMNS, pieces
+from spacy_power.analysis.selection import Selection
+from spacy_power.analysis.validation import sampling
+from spacy_power.analysis.validation.keys import Key, fingerprints
+from spacy_power.analysis.validation.marks import CHECKS, NOBODY, rating_scale
+from spacy_power.errors import PowerError
+from spacy_power.files.spreadsheets import write_csv, write_workbook
+
+MAX_ROWS = 100_000
+MAX_BLIND_SUBJECTS = 20
+
+_BRACKETS = {"mention": "[{}]", "verb": "*{}*", "": "{}"}
+_CONTEXT_CHARS = 400
+_LONGEST_MENU = 255  # Excel's limit.
+
+_Choices = Mapping[str, Sequence[str]]
+
+
+def write_sheet(selection: Selection, path: Path, n: int, dimension: str, *, blind: bool = False) -> pd.DataFrame:
+    """Draw `n` scored events, or all if there are fewer, and write them with empty columns for the marks."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise PowerError(f"Cannot write {path}. Give a name that ends in .xlsx or .csv.")
+    if path.exists():
+        raise PowerError(f"{path} exists, and may hold someone's marks. Choose another name, or delete it.")
+    if not isinstance(n, int) or not 1 <= n <= MAX_ROWS:
+        raise PowerError(f"n must be a whole number from 1 to {MAX_ROWS:,}, not {n!r}.")
+    if selection.scored(dimension).empty:
+        raise PowerError(f"There are no events with a {dimension} score to check. Loosen the groups or the filters.")
+    sheet, choices = (_blind if blind else _open)(selection, n, dimension)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix.lower() == ".csv":
+        write_csv(sheet, path)
+    else:
+        write_workbook(sheet, path, choices=choices)
+    return sheet
+
+
+def _open(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, _Choices]:
+    """Show our answers, and ask whether each is right."""
+    linked = selection.filtered.linked
+    sample = sampling.draw(
+        sampling.own_strata(selection, selection.filtered.dimension(dimension)), n, selection.method.seed
+    )
+    events, sheet = _in_context(selection, sample)
+    sheet = sheet.assign(
+        entity=linked.name_of(events["local_entity"].to_numpy()),
+        stratum=events["stratum"],
+        role=events["role"],
+        verb=events["predicate"],
+        direction=signs(events[dimension], dimension).map({1: "high", 0: "neutral", -1: "low"}) + f" {dimension}",
+        **{f"{check}_correct": "" for check in CHECKS},
+        doc_id=linked.documents["doc_id"].to_numpy()[events["doc"]],
+        frame_id=events["frame_id"],
+        stratum_events=events["stratum_events"],
+    )
+    return sheet, {f"{check}_correct": ("yes", "no") for check in CHECKS}
+
+
+def _blind(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, _Choices]:
+    """Ask for the person's own answers. Ours go into a column that nobody can read at a glance."""
+    names = selection.subjects.names["entity"].tolist()
+    if len(names) > MAX_BLIND_SUBJECTS:
+        raise PowerError(
+            f"A blind sheet offers at most {MAX_BLIND_SUBJECTS} choices, not {len(names)}. Name some in `of`."
+        )
+    if any(name.casefold() == NOBODY for name in names):
+        raise PowerError(f"On a blind sheet {NOBODY!r} means none of the groups. Rename the group of that name.")
+    population = sampling.strata_of_all(selection, dimension)
+    if n < (least := sampling.MIN_PER_STRATUM * population["stratum"].nunique()) and n < len(population):
+        raise PowerError(f"A blind sheet of these groups needs at least {least} rows, not {n}.")
+    events, sheet = _in_context(selection, sampling.draw(population, n, selection.method.seed))
+    doc_ids = selection.filtered.linked.documents["doc_id"].to_numpy()[events["doc"]]
+    filters = fingerprints(selection.filtered.settings.filters)
+    keys = [
+        Key(
+            e.row,
+            doc_id,
+            e.frame_id,
+            e.stratum,
+            e.stratum_events,
+            e.subjects,
+            e.role,
+            e.score,
+            dimension,
+            names,
+            filters,
+        )
+        for e, doc_id in zip(events.assign(score=events[dimension]).itertuples(), doc_ids, strict=True)
+    ]
+    choices = {"entity": [*names, NOBODY], "role": VOCABULARY["role"], "rating": list(rating_scale(dimension))}
+    if dimension == AGENT_SHARE:
+        del choices["rating"]
+    asked = {"entity": "entity", "role": "role", "rating": f"rating of {dimension}"}
+    question = " ".join(f"{asked[column]}: {SEPARATOR.join(options)}." for column, options in choices.items())
+    sheet = sheet.assign(
+        **dict.fromkeys(choices, ""), choices=question, doc_id=doc_ids, key=[key.encode() for key in keys]
+    )
+    return sheet, {column: options for column, options in choices.items() if _fits_a_menu(options)}
+
+
+def _fits_a_menu(options: Sequence[str]) -> bool:
+    plain = all(option.isprintable() and not set(option) & set(',"') and option[0].isalnum() for option in options)
+    return plain and len(",".join(options)) <= _LONGEST_MENU
+
+
+def _in_context(selection: Selection, sample: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the sample's events, and the columns that show each of them."""
+    events = pd.concat(selection.filtered.detailed(sample, SENTENCE_COLUMNS)).sort_index()
+    marked = ["".join(_BRACKETS[mark].format(text) for text, mark in pieces(e, 2000)) for e in events.itertuples()]
+    return events, pd.DataFrame({"before": _contexts(selection, events), "sentence": marked})
+
+
+def _contexts(selection: Selection, events: pd.DataFrame) -> pd.Series:
+    """Return the text before each sentence, without which nobody can tell who "she" is."""
+    found = pd.Series("", events.index)
+    for part in selection.filtered.linked.stored.parts("documents", ["text"]):
+        for at, doc, end in events.loc[events["doc"].isin(part.index), ["doc", "sentence_start"]].itertuples():
+            words = part["text"][doc][max(end - _CONTEXT_CHARS, 0) : end].split()
+            found[at] = " ".join(["…", *words[1:]] if end > _CONTEXT_CHARS else words)
+    return found

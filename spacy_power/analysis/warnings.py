@@ -1,0 +1,153 @@
+"""What a reader must know before trusting a group's score."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.groups.gaps import documents_named
+from spacy_power.analysis.groups.wordings import plain_words
+from spacy_power.analysis.selection import KEYS, Key, Selection
+from spacy_power.analysis.stats.estimates import MIN_EVENTS
+from spacy_power.analysis.subjects import GROUP_KIND
+from spacy_power.entities.names.parsing import parse_name
+from spacy_power.phrasing import counted, short
+
+# One entity or document holds much of a group if it has more than this share of its events.
+MUCH = 1 / 3
+# In a small corpus every document does, so it must also hold this many times an even share.
+_UNEVEN = 1.5
+# A group that gives this share to the entity that it names is that entity's alias.
+_ALIAS = 0.9
+_OVERLAPS_LISTED = 20
+
+ONE_DOCUMENT = "The interval rests on the passages of one document, and says nothing of other texts."
+FORMAT_1 = (
+    "This study is of format 1, so one matching mention admits an entity to a group (match 'any'). "
+    "Analyse the texts again to use the other kinds of match."
+)
+
+
+class StudyWarning(NamedTuple):
+    """A sentence `about` a group, by its name, or about the whole study ("")."""
+
+    about: str
+    text: str
+
+
+def study_warnings(filtered: FilteredStudy) -> list[StudyWarning]:
+    """Return the warnings about a study and about each of its groups."""
+    found = [StudyWarning("", text) for text in _missing_subjects(filtered)]
+    if filtered.events["doc"].nunique() == 1:
+        found.append(
+            StudyWarning("", "Intervals rest on the passages of one document, and say nothing of other texts.")
+        )
+    if not filtered.settings.groups:
+        return found
+    selection = Selection(filtered, "groups")
+    names = selection.subjects.names["entity"]
+    for (subject, _), texts in row_warnings(selection).items():
+        found += [StudyWarning("" if text == FORMAT_1 else names[subject], text) for text in texts]
+    for (a, b), count in _shared(selection).nlargest(_OVERLAPS_LISTED).items():
+        found.append(StudyWarning(names[a], overlap(names[a], names[b], count)))
+    return list(dict.fromkeys(found))
+
+
+def row_warnings(selection: Selection) -> dict[Key, list[str]]:
+    """Return the warnings about each group (`subject`) in each `cell` that has any."""
+    filtered, names = selection.filtered, selection.subjects.names
+    found: dict[Key, list[str]] = defaultdict(list)
+    groups = names["entity"][names["kind"] == GROUP_KIND]
+    if groups.empty:
+        return found
+    events = selection.events[selection.events["subject"].isin(groups.index)]
+    for key, text in [*_large_entities(selection, events), *_large_documents(selection, events)]:
+        found[key].append(text)
+    cells = events.groupby("subject")["cell"].unique()
+    by_words = {group.name for group in filtered.settings.groups if any(rule.matches_mentions for rule in group.rules)}
+    for subject, name in groups.items():
+        texts = filtered.membership.gaps[name] + [FORMAT_1] * (name in by_words and not filtered.linked.knows_usage)
+        for cell in cells.get(subject, [0]) if texts else ():
+            found[subject, cell] += texts
+    return found
+
+
+def overlap(a: str, b: str, count: int) -> str:
+    """Say that two groups share events."""
+    return f"{short(a)!r} and {short(b)!r} share {counted(count, 'event')}, which count for both."
+
+
+def holders(filtered: FilteredStudy, events: pd.DataFrame) -> pd.DataFrame:
+    """Return each event's `entity_id`, and its `doc` if the entity goes by a noun, or else -1.
+
+    Nouns pool by their wording, but "the patient" of one document is not the patient of another.
+    """
+    by_name = filtered.linked.local_entities["named_by"].eq("name").to_numpy()[events["local_entity"]]
+    return pd.DataFrame({"entity_id": events["entity_id"], "doc": np.where(by_name, -1, events["doc"])})
+
+
+def _largest(events: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
+    """Return the part with the largest `share` of each subject and cell that has enough events to be read."""
+    counts = events[KEYS].join(parts).value_counts().reset_index(name="n")
+    total = counts.groupby(KEYS)["n"].transform("sum")
+    return counts.assign(share=counts["n"] / total)[total >= MIN_EVENTS].drop_duplicates(KEYS)
+
+
+def _large_entities(selection: Selection, events: pd.DataFrame) -> Iterator[tuple[Key, str]]:
+    filtered = selection.filtered
+    groups = {group.name: group for group in filtered.settings.groups}
+    for row in _largest(events, holders(filtered, events)).query(f"share > {MUCH}").itertuples():
+        group, entity = (
+            groups[selection.subjects.names["entity"][row.subject]],
+            filtered.linked.entities["entity"][row.entity_id],
+        )
+        asked_for = [group.name, *(word for rule in group.rules for word in (*rule.words, *rule.entities))]
+        is_named = not set(plain_words(" ".join(parse_name(entity).words))).isdisjoint(plain_words(" ".join(asked_for)))
+        is_alone = filtered.events["doc"].nunique() == 1 or row.doc < 0
+        if not (row.share >= _ALIAS and is_alone and (is_named or all(rule.narrator for rule in group.rules))):
+            text = f"One entity, {short(entity)!r}, holds {row.share:.0%} of the events of {short(group.name)!r}."
+            yield (row.subject, row.cell), text
+
+
+def _large_documents(selection: Selection, events: pd.DataFrame) -> Iterator[tuple[Key, str]]:
+    n_documents = selection.everyone.groupby("cell")["doc"].nunique()
+    for row in _largest(events, events[["doc"]]).itertuples():
+        if row.share > max(MUCH, _UNEVEN / n_documents[row.cell]):
+            doc_id, name = (
+                selection.filtered.linked.documents["doc_id"][row.doc],
+                selection.subjects.names["entity"][row.subject],
+            )
+            text = f"One document, {short(doc_id)!r}, holds {row.share:.0%} of the events of {short(name)!r}."
+            yield (row.subject, row.cell), text
+
+
+def _shared(selection: Selection) -> pd.Series:
+    """Count the events that each pair of subjects has in common."""
+    events = selection.events[["event", "subject"]]
+    sets = events[events.duplicated("event", keep=False)].groupby("event")["subject"].agg(tuple).value_counts()
+    counts: dict[tuple[int, int], int] = defaultdict(int)
+    for subjects, count in sets.items():
+        for pair in combinations(subjects, 2):
+            counts[pair] += count
+    return pd.Series(counts, dtype=int)
+
+
+def _missing_subjects(filtered: FilteredStudy) -> Iterator[str]:
+    linked = filtered.linked
+    components = linked.stored.manifest["components"]
+    if not (column := components.get("analyze", {}).get("subject_column")):
+        return
+    subjects = filtered.membership.column(column).astype("string").str.strip()[filtered.kept].dropna()
+    cast = components["entity_power"].get("cast") or ()
+    names = {alias: member["name"] for member in cast for alias in member["aliases"]}
+    present = linked.local_entities[linked.local_entities["in_cast"]]
+    found = set(zip(present["doc"], present["base_name"], strict=True))
+    if missed := [doc for doc, name in subjects.items() if name and (doc, names.get(name, name)) not in found]:
+        where = documents_named(linked.documents["doc_id"][missed].tolist())
+        yield f"The subject that {column!r} names was not found in {where}."
