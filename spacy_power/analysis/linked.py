@@ -51,7 +51,9 @@ class LinkedStudy:
             self.mentions["local_entity"], minlength=len(self.local_entities)
         )
         names = self.mentions.loc[self.mentions["form"] == "NAME", ["local_entity", "wording"]]
-        self.local_entities["entity_id"], self.entities = identify(self.local_entities, names, self.documents["doc_id"])
+        self.local_entities["entity_id"], self.entities = identify(
+            self.local_entities, names, self.documents["doc_id"], stored.manifest
+        )
         self.events = self._credit(self._read("events", [*_EVENT, "counterpart_kind", "trigger", *stored.dimensions]))
 
     @property
