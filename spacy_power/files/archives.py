@@ -32,7 +32,10 @@ def unpacked(path: Path) -> Iterator[Path]:
                 archive.extractall(folder)
         except (*ZIP_ERRORS, OSError) as error:
             raise PowerError(f"{path} cannot be unpacked ({error}). Unpack it yourself, and give the folder.") from None
-        yield folder
+        try:
+            yield folder
+        except PowerError as error:
+            raise PowerError(str(error).replace(str(folder), str(path))) from None
 
 
 def require_loadable(path: Path, options: FileOptions) -> None:

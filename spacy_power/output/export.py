@@ -9,8 +9,8 @@ import pandas as pd
 
 from spacy_power.analysis.breakdown import By
 from spacy_power.analysis.filtered import FilteredStudy
-from spacy_power.analysis.stats.method import Method
 from spacy_power.analysis.tables import evidence, pairs, records
+from spacy_power.analysis.tables.members import member_table
 from spacy_power.files.spreadsheets import write_csv, write_sheets
 from spacy_power.output import methods
 from spacy_power.output.report.page import render
@@ -61,7 +61,7 @@ def _texts(results: ResultTables) -> dict[str, str]:
     listed = "".join(f"- {reference.plain()}\n" for reference in references)
     return {
         "report.html": render(results),
-        "methods.md": f"{methods.paragraph(results.filtered, Method())}\n\n{listed}",
+        "methods.md": f"{methods.markdown(results.filtered)}\n\n{listed}",
         "references.bib": "\n".join(reference.bibtex() for reference in references),
     }
 
@@ -78,6 +78,7 @@ def _tables(results: ResultTables) -> Iterator[tuple[str, pd.DataFrame]]:
     if not groups:
         return
     yield "group_scores.csv", groups.spell_out(groups.scores)
+    yield "members.csv", member_table(results.filtered)
     yield "wordings.csv", groups.subjects.name(evidence.wording_table(groups))
     tests = {"comparisons.csv": groups.between_subjects}
     if broken_down:

@@ -126,7 +126,9 @@ def run(texts: list[str], verbs: VerbScores, dimension: str, people: list[str], 
     connotation.scorer = Scorer(lexicon=_lexicon(verbs, dimension), predict=False)
     kinds = {"kinds": list(get_args(Kind))} if patterns else {}  # A pattern may be for a wolf or a virus.
     nlp.add_pipe("entity_power", config={"people_words": people, **kinds})
-    groups = {name: {"regex": [getattr(pattern, "pattern", pattern)]} for name, pattern in patterns.items()}
+    groups = {
+        name: {"regex": [getattr(pattern, "pattern", pattern)], "match": "any"} for name, pattern in patterns.items()
+    }
     return analyze({str(number): text for number, text in enumerate(texts)}, nlp=nlp, groups=groups)
 
 

@@ -13,7 +13,14 @@ from spacy_power.files.plain_data import DATA_SUFFIXES, read_data
 from spacy_power.files.spreadsheets import read_sheet
 from spacy_power.files.text import suffix
 
-SYNONYMS = {"name": "group", "word": "words", "phrase": "words", "phrases": "words", "regexes": "regex"}
+SYNONYMS = {
+    "name": "group",
+    "word": "words",
+    "phrase": "words",
+    "phrases": "words",
+    "regexes": "regex",
+    "entity": "entities",
+}
 _REMARKS = re.compile(r"(?:note|comment|remark)s?|description")
 _ONE_VALUE = ("documents", "narrator", "column", "match")
 # A name may hold a comma, and a regex any mark.
