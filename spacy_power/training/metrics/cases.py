@@ -1,7 +1,7 @@
 """Run small texts with known answers (model-labelled) through a pipeline.
 
-A case has `kind`, `text` and any of the keys below. A piece of the text stands for the entity with a mention on the last
-word of its first occurrence; "She#2" is the second occurrence.
+A case has `kind`, `text` and any of the keys below. A piece of the text stands for the entity with a mention on the
+last word of its first occurrence; "She#2" is the second occurrence.
 
     events        piece -> exactly its events that are scored on `dimension`, each "role:predicate:score"
     entities      lists of pieces: those in one list are one entity, and different lists are different entities
