@@ -25,7 +25,7 @@ Lexicon = Annotated[
     list[str] | None,
     Option(metavar="L", help='"sap", "rashkin" or a file, whose entries win over the head. Repeatable.'),
 ]
-Dimension = Annotated[str, Option(help="power, agency, or a dimension of a lexicon.")]
+Dimension = Annotated[str, Option(help="power, agency, either with _in_context, or a dimension of a lexicon.")]
 Seed = Annotated[int, Option(min=0, help="The seed of the random draws.")]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Also write the table, unrounded, to this file.")]
 
