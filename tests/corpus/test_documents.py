@@ -120,3 +120,15 @@ def test_html_keeps_its_line_breaks_and_is_never_cut_silently(read, write):
     }
     with pytest.raises(PowerError, match="damaged"):
         read(write("b.html", "<b>" * 5000 + "She left."))
+
+
+def test_a_running_head_interrupts_no_sentence(read, tmp_path):
+    with PdfPages(tmp_path / "a.pdf") as pdf:
+        for number, line in enumerate(["The officer", "arrested the", "old baker."], 1):
+            figure = Figure()
+            figure.text(0.1, 0.9, f"The Harbour Case {number}")
+            figure.text(0.1, 0.8, line)
+            pdf.savefig(figure)
+    corpus = read(tmp_path / "a.pdf")
+    assert corpus.texts == {"a": "The officer arrested the old baker."}
+    assert "recur at the top" in corpus.notes[0]
