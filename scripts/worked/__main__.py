@@ -5,7 +5,7 @@ from time import process_time
 
 import typer
 
-from scripts.worked import novel, roles, speeches
+from scripts.worked import films, novel, roles, speeches
 from scripts.worked.timing import post_parse_seconds
 from scripts.worked.workspace import Workspace
 
@@ -20,6 +20,7 @@ def main(
     """Rerun the papers' case studies."""
     workspace = Workspace(data, work, docs, reuse)
     novel.run(workspace)
+    films.run(workspace)
     roles.run(workspace, Path(paper) if paper else Path(data).parent / "papers" / "riveter.txt")
     start = process_time()
     parsed = speeches.analyze(workspace)

@@ -51,13 +51,14 @@ class Workspace:
         environment = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True)
         environment.filters.update(signed=signed, p=p_value, percent="{:.0%}".format, count="{:,.0f}".format)
         environment.filters.update(scores=score_rows, tests=comparison_rows, table=markdown, gap=gap)
+        environment.filters.update(precise=precise, yes_no=yes_no, side_by_side=side_by_side)
         text = environment.get_template(f"{page}.md.j2").render(**results)
         (self.docs / "worked" / f"{page}.md").write_text(text + "\n", encoding="utf-8")
 
 
-def signed(score: float) -> str:
+def signed(score: float, digits: int = 2) -> str:
     """Write a score."""
-    return "" if pd.isna(score) else f"{round(score, 2) + 0:+.2f}".replace("-", "−")
+    return "" if pd.isna(score) else f"{round(score, digits) + 0:+.{digits}f}".replace("-", "−")
 
 
 def p_value(p: float) -> str:
@@ -71,6 +72,23 @@ def gap(row: pd.Series) -> str:
         return f"{signed(row['difference'])}, on too little data to test"
     p = p_value(row["p"])
     return f"{signed(row['difference'])} ({_interval(row['low'], row['high'])}, p {p if '<' in p else f'= {p}'})"
+
+
+def precise(row: pd.Series) -> str:
+    """Write a small difference and its interval."""
+    value, low, high = (signed(row[column], 3) for column in ("difference", "low", "high"))
+    return f"{value} ({low} to {high})" if low else f"{value} (too little data)"
+
+
+def yes_no(value: bool | None) -> str:
+    """Write a truth value, which may be missing."""
+    return "" if pd.isna(value) else "yes" if value else "**no**"
+
+
+def side_by_side(tables: dict[str, pd.DataFrame]) -> list[tuple[str, list[pd.Series | None]]]:
+    """Pair the rows of sensitivity tables by their setting, less the verb or name that it gives in brackets."""
+    rows = [{row["setting"].partition(" (")[0]: row for _, row in table.iterrows()} for table in tables.values()]
+    return [(setting, [each.get(setting) for each in rows]) for setting in rows[0]]
 
 
 def markdown(table: pd.DataFrame) -> str:

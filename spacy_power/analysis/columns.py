@@ -9,7 +9,7 @@ from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.store.schema import EVENTS, score_columns
 
 OF_DOCUMENTS = ("doc_id", "n_tokens", "n_sentences")
-OF_LOCAL_ENTITIES = ("pronouns", "named_by", "narrator")
+OF_LOCAL_ENTITIES = ("pronouns", "named_by", "narrator", "n_mentions")
 # Our columns that give way to a user's column of the same name. With "text_" in front they are always ours.
 YIELDING = {f"text_{name}": name for name in ("trigger", "section", "section_title")}
 # The share of events in which someone is the agent, which can be compared like a score.

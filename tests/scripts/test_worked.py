@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 import pytest
 
-from scripts.worked import novel, roles, speeches
+from scripts.worked import films, novel, roles, speeches
 from scripts.worked.workspace import Workspace
 from spacy_power.study import Study
 
@@ -39,6 +39,15 @@ def test_the_novel_page_follows_the_result(make, tmp_path):
     text = page(tmp_path, "pride-and-prejudice")
     assert "| she | 60 | 20 | 33% | 67% |" in text
     assert "as a rate the finding reverses" in text
+
+
+def test_the_films_page_follows_the_result(make, tmp_path):
+    scores = dict.fromkeys(films.DIMENSIONS[1::2], (0.5, -0.5))
+    clauses = [("Bob", "arrest", "Ann", scores)] * 3 + [("Ann", "arrest", "Bob", scores)] * 2
+    traits = {"Ann": {"pronouns": "she"}, "Bob": {"pronouns": "he"}}
+    study = make({str(n): clauses for n in range(12)}, traits=traits, dimensions=films.DIMENSIONS)
+    films.run(MadeUp("", tmp_path, tmp_path, study=study))
+    assert "`power`: women have less without controls, and no clear difference with all" in page(tmp_path, "films")
 
 
 def test_the_role_page_follows_the_result(make, tmp_path):
