@@ -66,7 +66,8 @@ class Membership:
     def matched(self, rule: Rule) -> np.ndarray:
         """Tell for each phrase whether one of a rule's words or patterns matches it."""
         wordings = self.admission.wordings
-        found = [*map(wordings.headed_by, rule.words), *map(wordings.matching, rule.regex)]
+        found = [wordings.headed_by(word, strictly=rule.match != "any") for word in rule.words]
+        found += map(wordings.matching, rule.regex)
         return wordings.phrases([number for numbers in found for number in numbers])
 
     def column(self, name: str) -> pd.Series:

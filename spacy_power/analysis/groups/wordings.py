@@ -22,6 +22,8 @@ _PLAIN_HEADS = {
 _WORD = re.compile(r"\w+")
 _DOTTED = re.compile(r"\b(?:\w\.)+\w\b")
 _NOT_PRONOUNS = ("US", "IT")  # The only words in which letter case matters.
+# After one of these a noun means someone else: a vice president is no president.
+_OTHER_THAN = frozenset({"anti", "deputy", "fake", "non", "pro", "shadow", "vice"})
 _LONGEST_PHRASE = 8
 
 
@@ -40,9 +42,13 @@ class Wordings:
         self._distinct = phrases.drop_duplicates()
         self.texts: list[str] = self._distinct["wording"].tolist()
 
-    def headed_by(self, phrase: str) -> list[int]:
-        """Return the wordings whose head is in a word or phrase, in either number."""
-        return [number for key in _keys(phrase) for number in self._index.get(key, ())]
+    def headed_by(self, phrase: str, *, strictly: bool = False) -> list[int]:
+        """Return the wordings whose head is in a word or phrase, in either number; `strictly`, not after "vice"."""
+        found = [number for key in _keys(phrase) for number in self._index.get(key, ())]
+        if not strictly or not found:
+            return found
+        others = [f" {word}{_plain(phrase)}" for word in _OTHER_THAN]
+        return [number for number in found if not any(map(_plain(self.texts[number]).__contains__, others))]
 
     def matching(self, pattern: str) -> list[int]:
         """Return the wordings in which a regular expression is found."""
