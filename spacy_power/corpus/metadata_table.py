@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from spacy_power.files.headers import ID_NAMES
 from spacy_power.files.tables import read_table
 
 _USUAL_NAMES = ("file", "filename", *ID_NAMES, "path", "name", "document")
-_INDEX = "index of the table"
+_INDEX = "<index>"
 
 
 class MetadataTable:
@@ -36,18 +36,17 @@ class MetadataTable:
         self._columns = list(dict.fromkeys(chain.from_iterable(self._records)))
         if not self._columns:
             raise PowerError("The metadata table has no rows.")
-        self._names = {column: [_name(record.get(column)) for record in self._records] for column in self._columns}
         # Rows that are merely numbered from 0 name nothing: one missing row would shift all the others.
-        if list(map(str, labels)) != list(map(str, range(len(labels)))):
-            self._names[_INDEX] = list(map(_name, labels))
+        self._labels = [] if list(map(str, labels)) == list(map(str, range(len(labels)))) else labels
+
+    def _names(self, column: str) -> list[str]:
+        return list(map(_name, self._labels if column == _INDEX else (row.get(column) for row in self._records)))
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, Record]:
         """Return each document's row, if it has one, and note the documents and rows that are left over."""
-        matches = {column: _match(ids, names) for column, names in self._names.items()}
-        column = self._choose(matches, ids)
-        names, found = self._names[column], matches[column]
+        column, found = self._choose(ids)
+        names, known = self._names(column), set(ids)
         # Two rows may differ in their extensions alone only where the documents do.
-        known = set(ids)
         plain = Counter(name if name in known else without_extension(name) for name in names)
         if repeated := [name for name, count in plain.items() if name and count > 1]:
             raise PowerError(f"The metadata table has two rows whose {column!r} is {repeated[0]!r}. Keep one.")
@@ -63,21 +62,23 @@ class MetadataTable:
             for doc_id, row in found.items()
         }
 
-    def _choose(self, matches: dict[str, dict[str, int]], ids: Sequence[str]) -> str:
+    def _choose(self, ids: Sequence[str]) -> tuple[str, dict[str, int]]:
         """Take the column that the user named; else the one that names most documents, a usual one if any does."""
         chosen = [column for column in self._columns if self._chosen and key(column) == key(self._chosen)]
         usual = [column for name in _USUAL_NAMES for column in self._columns if key(column) == name]
-        unique = [column for column, names in self._names.items() if _are_unique(names)]
-        for columns in [chosen] if chosen else [usual, [*unique, self._columns[0]]]:
-            column = max(columns, key=lambda column: len(matches[column]), default=None)
-            if column and matches[column]:
+        unique = (column for column in (*self._columns, _INDEX) if _are_unique(self._names(column)))
+        tiers: list[Iterable[str]] = [chosen] if chosen else [usual, chain(unique, self._columns[:1])]
+        for columns in tiers:
+            matches = ((column, _match(ids, self._names(column))) for column in columns)
+            column, found = max(matches, key=lambda match: len(match[1]), default=("", {}))
+            if found:
                 if column not in (*chosen, *usual) or (self._chosen and not chosen):
                     self._notes.add(f"The metadata table was matched to the documents by its {column!r}.")
-                return column
+                return column, found
         tried = (chosen or usual or self._columns)[0]
         problem = f"The metadata table's column {tried!r}" if chosen else "No column of the metadata table"
         raise PowerError(
-            f"{problem} names {'no' if chosen else 'any'} document: {tried!r} names {some(self._names[tried], 3)}, but "
+            f"{problem} names {'no' if chosen else 'any'} document: {tried!r} names {some(self._names(tried), 3)}, but "
             f"the documents are {some(list(ids), 3)}. Its columns are {some(self._columns, 20)}. "
             "Give it one that holds their names, and call it 'file' or choose it with --id-column."
         )

@@ -57,7 +57,7 @@ def _text_column(columns: list[str], sample: list[Mapping[str, Any]], where: str
     if reading.text_column:
         return find_column(list(dict.fromkeys(chain.from_iterable(sample))), reading.text_column, where)
     column = find_text_column(columns, sample, where)
-    if key(column) not in LIKELY_TEXT_NAMES and getattr(sample[0], "line", 0):
+    if key(column) not in LIKELY_TEXT_NAMES and isinstance(first := sample[0], Record) and first.line:
         reading.notes.add(
             f"The text of {{}} was taken from the column {column!r}. If that is itself a text and no header, "
             "it was not analysed: add a first row that names the columns.",

@@ -128,7 +128,7 @@ def to_records(
     if any(not is_blank(cell) for _, row in first[:position] for cell in row):
         options.notes.add(f"In {{}}, the header is row {header_line}; rows above it were not read.", path.name)
     names = column_names(header, str(path))
-    needed = 0 if ragged or options.short_rows else _width(header)
+    needed = 0 if ragged or options.is_by_hand else _width(header)
     for line, row in chain(first[position + 1 :], numbered):
         if all(map(is_blank, row)) and (len(names) > 1 or list(row) != [""]):
             continue

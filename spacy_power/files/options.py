@@ -35,14 +35,15 @@ class FileOptions:
         encoding: The encoding of text files, if it is not to be found for each.
         sheet: The name of the sheet to read from a workbook, if it is not the likeliest.
         max_chars: The length of the longest document.
-        short_rows: Whether a row of a CSV file may leave out its last fields, as rows that are typed by hand do.
+        is_by_hand: Whether this is a small file such as groups. Its rows may leave out their last fields, and no
+            option of the corpus applies to it.
         notes: What the user should know. The readers add to it.
     """
 
     encoding: str | None = None
     sheet: str | None = None
     max_chars: int = MAX_CHARS
-    short_rows: bool = False
+    is_by_hand: bool = False
     notes: Notes = field(default_factory=Notes)
 
     @property
@@ -54,7 +55,7 @@ class FileOptions:
 @contextmanager
 def typed_by_hand() -> Iterator[FileOptions]:
     """Give the options for a small file such as groups or a lexicon, and turn its notes into a warning."""
-    options = FileOptions(short_rows=True)
+    options = FileOptions(is_by_hand=True)
     yield options
     if notes := " ".join(options.notes):
         warnings.warn(notes, stacklevel=4)

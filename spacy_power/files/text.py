@@ -21,7 +21,6 @@ from spacy_power.files.options import FileOptions
 
 # In order of preference. Among all code pages a guess goes wrong on English: "Søren" becomes "Sřren".
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_HELP = "Save it as UTF-8 or, if it is the corpus or its metadata, name its --encoding (encoding= in Python)."
 # A curly quotation mark, a dash or a small accented letter in UTF-8, as cp1252 shows it.
 _GARBLED = re.compile("â€|Ã[¡-¿]")
 _SNIFFED_CHARS = 200
@@ -50,11 +49,11 @@ def open_text(path: Path, options: FileOptions) -> Iterator[IO[str]]:
             # UTF-16 without its mark is valid in every encoding, with a NUL for every other character.
             start = file.read(_SNIFFED_CHARS).rstrip("\0")
             if start.count("\0") > len(start) / 4:
-                raise PowerError(f"{path} is not text, or is UTF-16 without its mark (utf-16-le). {_HELP}")
+                raise PowerError(f"{path} is not text, or is UTF-16 without its mark (utf-16-le): {_help(options)}")
             file.seek(0)
             yield file
         except UnicodeError as error:
-            raise PowerError(f"{path} is not {encoding} text throughout ({error}). {_HELP}") from None
+            raise PowerError(f"{path} is not {encoding} text throughout ({error}): {_help(options)}") from None
 
 
 @contextmanager
@@ -69,6 +68,12 @@ def _open_bytes(path: Path) -> Iterator[Any]:
         raise PowerError(f"{path} cannot be unpacked: {error}") from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise PowerError(f"Cannot open {path}: {error.strerror}.") from None
+
+
+def _help(options: FileOptions) -> str:
+    return (
+        "save it as UTF-8." if options.is_by_hand else "save it as UTF-8, or name its --encoding (encoding= in Python)."
+    )
 
 
 def _sample(file: IO[bytes]) -> bytes:
@@ -95,11 +100,11 @@ def _encoding(path: Path, sample: bytes, options: FileOptions) -> str:
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     possible = [name for match in matches for name in match.could_be_from_charset]
     if not possible:
-        raise PowerError(f"{path} is not text in UTF-8, UTF-16 or cp1252. {_HELP}")
+        raise PowerError(f"{path} is not text in UTF-8, UTF-16 or cp1252: {_help(options)}")
     encoding = codecs.lookup(min(possible, key=_ENCODINGS.index)).name
     if encoding == "cp1252" and _GARBLED.search(sample.decode(encoding)):
-        raise PowerError(f"{path} is UTF-8 in some places and not in others, or is cut off. {_HELP}")
+        raise PowerError(f"{path} is UTF-8 in some places and not in others, or is cut off: {_help(options)}")
     if encoding != "utf-8":
-        doubt = " If its accents come out wrong, save it as UTF-8 or name its --encoding." * (encoding == "cp1252")
+        doubt = f" If its accents come out wrong, {_help(options)}" * (encoding == "cp1252")
         options.notes.add(f"The encoding of {{}} was taken to be {encoding}.{doubt}", path.name)
     return encoding

@@ -126,7 +126,9 @@ def _choose(sheets: dict[str, _Sheet], path: Path, wanted: Sequence[str], option
     if others := some([name for name in filled if name != chosen]):
         options.notes.add(
             f"Of the sheets of {{}}, only {chosen!r} was read, not {others}. "
-            "To read another, move it to a file of its own or, for a corpus, name it with --sheet (sheet= in Python).",
+            + (
+                "Save another as a file of its own." if options.is_by_hand else "To read another, name it with --sheet."
+            ),
             path.name,
         )
     return chosen

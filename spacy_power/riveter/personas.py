@@ -29,16 +29,16 @@ VerbScores = Mapping[str, Mapping[str, float]]
 _PASSAGE_SENTENCES = 20
 
 
-class ByPersona(dict[str, Any]):
+class ByPersona(dict[Any, Any]):
     """A dict in which a short name finds its persona too, and a stranger gets the `default`, if there is one."""
 
-    def __init__(self, values: Mapping[str, Any], personas: Personas, default: Callable[[], Any] | None = None) -> None:
+    def __init__(self, values: Mapping[Any, Any], personas: Personas, default: Callable[[], Any] | None = None) -> None:
         super().__init__(values)
         self._personas, self._default = personas, default
 
     def __missing__(self, name: str) -> Any:
         if isinstance(name, str) and (persona := self._personas.find(name)) in self:
-            return self[persona]  # type: ignore[index]
+            return self[persona]
         if self._default is None:
             raise KeyError(name)
         return self._default()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_power.errors import PowerError
+from spacy_power.files.text import read_text
 
 Progress = Callable[[int, int], None]
 Advance = Callable[[int], None]  # Told of characters parsed within a part, so that one long book shows progress.
@@ -48,8 +49,8 @@ def _read_config(path: Path) -> dict[str, dict[str, Any]]:
     from thinc.api import Config
 
     example = 'It must have sections such as [components.entity_power], with lines such as: coref = "none"'
+    text = read_text(path).replace("\r\n", "\n")
     try:
-        text = path.read_text(encoding="utf-8-sig")
         config = Config().from_str(text if "[components]" in text else f"[components]\n{text}")
     except (ValueError, ConfigParserError) as error:
         raise PowerError(f"Cannot read {path}. {example}\n{str(error).strip()}") from None

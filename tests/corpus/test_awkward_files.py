@@ -60,12 +60,12 @@ def test_words_lock_file_is_passed_over(read, write):
     ("name", "content"), [("g.csv", "group,words\nexiles,émigré\n"), ("g.yml", "exiles: {words: [émigré]}")]
 )
 def test_groups_in_cp1252(write, name, content):
-    with pytest.warns(UserWarning, match="cp1252"):
+    with pytest.warns(UserWarning, match=r"cp1252.*save it as UTF-8\.$"):
         assert read_groups_file(write(name, content.encode("cp1252"))) == {"exiles": {"words": ["émigré"]}}
 
 
 def test_a_sheet_in_cp1252(write):
-    with pytest.warns(UserWarning, match="cp1252"):
+    with pytest.warns(UserWarning, match=r"cp1252.*save it as UTF-8\.$"):
         [row] = read_sheet(write("s.csv", "Sentence;Stratum\n\n“Stop,” she said.;all\n".encode("cp1252")), "stratum")
     assert (row, row.line) == ({"sentence": "“Stop,” she said.", "stratum": "all"}, 3)
 

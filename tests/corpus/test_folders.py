@@ -128,3 +128,8 @@ def test_metadata_that_matches_in_part_is_reported(read, folder):
 def test_unusable_metadata_is_refused(read, folder, write, table, message):
     with pytest.raises(PowerError, match=message):
         read(folder, metadata=write("about.csv", table))
+
+
+def test_the_index_of_a_dataframe_may_name_the_files(read, folder):
+    corpus = read(folder, metadata=pd.DataFrame({"party": list("drd")}, index=["007.txt", "1999/a.md", "b"]))
+    assert [document.metadata["party"] for document in corpus.documents] == ["d", "r", "d"]
