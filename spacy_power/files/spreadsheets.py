@@ -6,7 +6,7 @@ import io
 import math
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +17,7 @@ from pandas.api import types
 from spacy_power.files.cells import EXCEL_CELL_CHARS, Record, as_text
 from spacy_power.files.options import typed_by_hand
 from spacy_power.files.tables import read_table
+from spacy_power.files.writing import whole_file
 
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
@@ -33,7 +34,8 @@ def write_csv(table: pd.DataFrame, file: str | Path | IO[str], *, header: bool =
         if types.infer_dtype(column, skipna=True) in ("string", "mixed", "mixed-integer"):
             safe[name] = _defused(column)
     safe.columns = list(_defused(pd.Series(table.columns)))
-    safe.to_csv(file, index=False, header=header, lineterminator="\r\n", float_format="%.12g")
+    with whole_file(Path(file).expanduser()) if isinstance(file, str | Path) else nullcontext(file) as target:
+        safe.to_csv(target, index=False, header=header, lineterminator="\r\n", float_format="%.12g")
 
 
 def _defused(column: pd.Series) -> pd.Series:
@@ -71,7 +73,8 @@ def _new_workbook(path: Path) -> Iterator[Any]:
     workbook.set_properties({"created": _CREATED})
     yield workbook
     workbook.close()
-    path.write_bytes(content.getvalue())
+    with whole_file(path) as draft:
+        draft.write_bytes(content.getvalue())
 
 
 def _add_sheet(workbook: Any, name: str, table: pd.DataFrame, style: Any) -> Any:

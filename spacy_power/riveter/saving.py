@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from spacy_power.errors import PowerError
+from spacy_power.files.writing import whole_file
 
 DEFAULT_NAME = "riveter.json"
 _FORMAT = "spacy_power.riveter/1"
@@ -21,10 +21,8 @@ def write(data: Mapping[str, Any], filename: str | Path | None) -> None:
     path = Path(DEFAULT_NAME if filename is None else filename).expanduser().resolve()
     if filename is None and path.exists() and _FORMAT.encode() not in path.read_bytes()[:100]:
         raise PowerError(f"{path} exists and was not written by `save`. Give another filename.")
-    with TemporaryDirectory(dir=path.parent, prefix=".saving") as folder:
-        draft = Path(folder, path.name)
+    with whole_file(path) as draft:
         draft.write_text(json.dumps({"format": _FORMAT, **data}, default=_plain), encoding="utf-8")
-        draft.replace(path)
 
 
 def _plain(value: Any) -> Any:

@@ -18,6 +18,7 @@ from typing import Any
 
 from spacy_power.errors import PowerError
 from spacy_power.files.cells import some
+from spacy_power.files.litter import is_litter
 from spacy_power.store.manifest import read_manifest
 from spacy_power.store.pending import write_to_disk
 
@@ -92,7 +93,7 @@ def withdraw(folder: Path) -> None:
 def remove_drafts(folder: Path) -> None:
     """Remove what a run left in a claimed folder when it was killed while writing its tables."""
     for draft in folder.glob(f"{_DRAFT}*"):
-        if draft.is_dir() and all(path.name in FILES for path in draft.iterdir()):
+        if draft.is_dir() and all(path.name in FILES or is_litter(path) for path in draft.iterdir()):
             shutil.rmtree(draft)
 
 

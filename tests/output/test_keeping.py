@@ -1,5 +1,6 @@
 """An export replaces only what it wrote itself, and its workbook has what its CSV files have."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import openpyxl
@@ -47,3 +48,16 @@ def test_the_workbook(make, tmp_path, monkeypatch):
     monkeypatch.setattr(export, "WORKBOOK_ROWS", 1)
     study.export(tmp_path)
     assert "Open events.csv" in pd.read_excel(tmp_path / "tables.xlsx", "events", engine="openpyxl")["note"][0]
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_a_sheet_that_fails_leaves_no_half(make, tmp_path, name):
+    resource = pytest.importorskip("resource")
+    study, limits = make(CLAUSES), resource.getrlimit(resource.RLIMIT_FSIZE)
+    study.validation_sheet(tmp_path / name)
+    (tmp_path / name).unlink()
+    with pytest.raises(OSError, match="too large"), ExitStack() as stack:  # noqa: PT012
+        stack.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+        study.validation_sheet(tmp_path / name)
+    assert not list(tmp_path.iterdir())
