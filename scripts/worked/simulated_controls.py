@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scripts.worked.workspace import markdown
+from scripts.worked.workspace import markdown, signed
 from spacy_power.analysis.stats.correction import corrected
 from spacy_power.analysis.stats.regression import Slope, regress
 
@@ -116,7 +116,7 @@ def simulate(scenario: Scenario, runs: int, seed: int = 0) -> dict[str, float]:
     rng = np.random.default_rng(seed)
     rows = []
     for truth, plain, remedied in (scenario(rng) for _ in range(runs)):
-        row = {}
+        row: dict[str, float] = {}
         for name, slope in (("without", plain), ("with", remedied)):
             low, high, _ = slope.test()
             row |= {f"bias {name}": slope.value - truth, f"covers {name}": 100 * (low <= truth <= high)}
@@ -148,5 +148,5 @@ def _fit(
 
 if __name__ == "__main__":
     table = pd.DataFrame({name: simulate(scenario, runs=1000) for name, scenario in SCENARIOS.items()}).T
-    table = table.round({name: 2 if name.startswith("bias") else 1 for name in table}) + 0
+    table = table.apply(lambda column: column.map(signed if "bias" in column.name else "{:.1f}".format))
     print(markdown(table.rename_axis("").reset_index()))

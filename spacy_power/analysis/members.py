@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-_NO_MENTIONS = {"subject": [], "mention_id": []}
-
 
 @dataclass(frozen=True)
 class Members:
@@ -19,7 +17,7 @@ class Members:
     """
 
     entities: pd.DataFrame
-    mentions: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(_NO_MENTIONS, dtype=int))
+    mentions: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["subject", "mention_id"], dtype=int))
 
     def of(self, subject: int, renumbered: int) -> Members:
         """Return one subject's members, under another number."""

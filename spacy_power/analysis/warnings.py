@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.groups.gaps import documents_named
@@ -43,7 +43,8 @@ class StudyWarning(NamedTuple):
 
 def study_warnings(filtered: FilteredStudy) -> list[StudyWarning]:
     """Return the warnings about a study and about each of its groups."""
-    found = [StudyWarning("", text) for text in _missing_subjects(filtered)]
+    general = list(_missing_subjects(filtered))
+    found = [StudyWarning("", text) for text in general]
     if filtered.events["doc"].nunique() == 1:
         found.append(
             StudyWarning("", "Intervals rest on the passages of one document, and say nothing of other texts.")
@@ -53,17 +54,21 @@ def study_warnings(filtered: FilteredStudy) -> list[StudyWarning]:
     selection = Selection(filtered, "groups")
     names = selection.subjects.names["entity"]
     for (subject, _), texts in row_warnings(selection).items():
-        found += [StudyWarning("" if text == FORMAT_1 else names[subject], text) for text in texts]
+        found += [StudyWarning("" if text in (FORMAT_1, *general) else names[subject], text) for text in texts]
     for (a, b), count in _shared(selection).nlargest(_OVERLAPS_LISTED).items():
         found.append(StudyWarning(names[a], overlap(names[a], names[b], count)))
     return list(dict.fromkeys(found))
 
 
 def row_warnings(selection: Selection) -> dict[Key, list[str]]:
-    """Return the warnings about each group (`subject`) in each `cell` that has any."""
+    """Return the warnings about each `subject` in each `cell` that has any. Only groups and the cast have them."""
     filtered, names = selection.filtered, selection.subjects.names
     found: dict[Key, list[str]] = defaultdict(list)
     groups = names["entity"][names["kind"] == GROUP_KIND]
+    for text in _missing_subjects(filtered):
+        in_cast = filtered.linked.local_entities["in_cast"].to_numpy()[selection.events["local_entity"]]
+        for key in selection.events.loc[in_cast, KEYS].drop_duplicates().itertuples(index=False, name=None):
+            found[key].append(text)
     if groups.empty:
         return found
     events = selection.events[selection.events["subject"].isin(groups.index)]
@@ -129,13 +134,11 @@ def _large_documents(selection: Selection, events: pd.DataFrame) -> Iterator[tup
 
 def _shared(selection: Selection) -> pd.Series:
     """Count the events that each pair of subjects has in common."""
-    events = selection.events[["event", "subject"]]
-    sets = events[events.duplicated("event", keep=False)].groupby("event")["subject"].agg(tuple).value_counts()
-    counts: dict[tuple[int, int], int] = defaultdict(int)
-    for subjects, count in sets.items():
-        for pair in combinations(subjects, 2):
-            counts[pair] += count
-    return pd.Series(counts, dtype=int)
+    events = selection.events
+    shape = len(selection.everyone), len(selection.subjects.names)
+    inside = sparse.csr_array((np.ones(len(events), int), (events["event"], events["subject"])), shape=shape)
+    shared = sparse.triu(inside.T @ inside, k=1)
+    return pd.Series(shared.data, pd.MultiIndex.from_arrays([shared.row, shared.col])).sort_index()
 
 
 def _missing_subjects(filtered: FilteredStudy) -> Iterator[str]:

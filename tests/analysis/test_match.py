@@ -29,11 +29,11 @@ def said(wording, who="Ann", **extra):
         pytest.param([I, said("an officer", "I", usage="nonfactual"), I], [0, 0, 0, 3], id="a wish"),
     ],
 )
-@pytest.mark.parametrize("rule", [{"words": "officer"}, {"regex": "officer"}, {"column": "job"}], ids=str)
-def test_each_match_admits_what_it_says(make, clauses, events, rule):
-    groups = {match: {**rule, "match": match} for match in MATCHES}
+def test_each_match_admits_what_it_says(make, clauses, events):
+    rules = {"words": "officer", "regex": "officer", "column": "job"}
+    groups = {f"{key} {match}": {key: value, "match": match} for key, value in rules.items() for match in MATCHES}
     study = make({"d": clauses}, groups, columns={"job": ("text", ["officer"])})
-    assert study.members().groupby("group")["n_events"].sum().reindex(MATCHES, fill_value=0).tolist() == events
+    assert study.members().groupby("group")["n_events"].sum().reindex(groups, fill_value=0).tolist() == events * 3
 
 
 def test_under_mentions_every_table_counts_the_same_part(make):
@@ -126,4 +126,5 @@ def test_documents_without_their_subject_are_named(make):
     assert [each.text for each in study_warnings(study._filtered)] == [
         "The subject that 'who' names was not found in 1 document ('b')."
     ]
+    assert "was not found in 1 document" in study.scores()["note"][0]
     assert "A cast of 1 member guided the linking: 'Ann'. The column 'who' named" in study.methods()

@@ -45,9 +45,9 @@ def test_the_films_page_follows_the_result(make, tmp_path):
     scores = dict.fromkeys(films.DIMENSIONS[1::2], (0.5, -0.5))
     clauses = [("Bob", "arrest", "Ann", scores)] * 3 + [("Ann", "arrest", "Bob", scores)] * 2
     traits = {"Ann": {"pronouns": "she"}, "Bob": {"pronouns": "he"}}
-    study = make({str(n): clauses for n in range(12)}, traits=traits, dimensions=films.DIMENSIONS)
+    study = make({str(n): clauses for n in range(20)}, traits=traits, dimensions=films.DIMENSIONS)
     films.run(MadeUp("", tmp_path, tmp_path, study=study))
-    assert "`power`: women have less without controls, and no clear difference with all" in page(tmp_path, "films")
+    assert "`power`: women have less without controls, and there is no clear" in page(tmp_path, "films")
 
 
 def test_the_role_page_follows_the_result(make, tmp_path):

@@ -29,6 +29,8 @@ class Gap(NamedTuple):
     def of(cls, slope: Slope, notes: list[str], *, tested: bool = True) -> Gap:
         """Read a slope on a variable that is 1 for the first side and 0 for the second."""
         test = slope.test() if tested else (np.nan, np.nan, np.nan)
+        if test[0] == test[1]:
+            notes = [*notes, "The gap is the same in every cluster, so its interval has no width and means little."]
         return cls(slope.at_zero + slope.value, slope.at_zero, *test, tuple(notes))
 
 

@@ -14,6 +14,7 @@ from spacy_power.analysis.stats.contrasts import Contrast
 from spacy_power.analysis.stats.regression import t_test
 
 PARTS = ("total", "roles", "within roles")
+_NO_GAP = 1e-9
 
 
 def decomposition_table(selection: Selection, pair: Contrast, dimension: str, adjustment: Adjustment) -> pd.DataFrame:
@@ -29,15 +30,17 @@ def decomposition_table(selection: Selection, pair: Contrast, dimension: str, ad
     np.add.at(masses, place, events["weight"].to_numpy())
     np.add.at(sums, place, (events["weight"] * events["y"]).to_numpy())
 
-    rows = [(total["difference"], total["low"], total["high"], total["p"])]
+    rows = [total[["difference", "low", "high", "p"]].tolist()]
     for value, left_out in zip(
         parts(masses.sum(0), sums.sum(0)), parts(masses.sum(0) - masses, sums.sum(0) - sums), strict=True
     ):
         tested = not np.isnan(total["p"])
         test = t_test(float(value), (len(masses) - 1) * left_out.var(), _df(masses)) if tested else [np.nan] * 3
-        rows.append((float(value), *test))
+        rows.append([float(value), *test])
     table = pd.DataFrame(rows, columns=["difference", "low", "high", "p"])
-    table.insert(4, "share", table["difference"] / total["difference"] if abs(total["difference"]) > 1e-9 else np.nan)
+    table.insert(
+        4, "share", table["difference"] / total["difference"] if abs(total["difference"]) > _NO_GAP else np.nan
+    )
     names = total.filter(["entity", "a", "b"]).to_dict()
     table = pd.concat([pd.DataFrame({**names, "part": PARTS}), table], axis=1)
     return table.assign(**total[["n_a", "n_b", "unit"]], note=[total["note"], "", ""])

@@ -165,9 +165,11 @@ def _without_largest(filtered: FilteredStudy, sides: list[pd.DataFrame], given: 
     shares = [holders(filtered, side).value_counts(normalize=True) for side in sides if len(side)]
     if shares := [each for each in shares if len(each) > 1]:
         entity_id, doc = max(shares, key=lambda each: each.iloc[0]).index[0]
-        name, condition = filtered.linked.entities["entity"][entity_id], f"entity_id != {entity_id}"
+        name, plain_name = filtered.linked.entities.loc[entity_id, ["entity", "plain_name"]]
+        condition = f"entity_id != {entity_id}"
         if doc >= 0:
-            condition += f" or doc_id != {filtered.linked.documents['doc_id'][doc]!r}"
+            doc_id = filtered.linked.documents["doc_id"][doc]
+            name, condition = f"{plain_name} in {doc_id}", f"{condition} or doc_id != {doc_id!r}"
         yield f"without the largest entity ({name})", given.where(condition)
 
 

@@ -8,12 +8,13 @@ import pandas as pd
 from spacy_power.analysis.selection import Selection
 
 EVERYONE = "all"
-# Missed members are far commoner in the documents where a group was found, so those are sampled apart.
-NEAR, FAR = "outside, in their documents", "outside, elsewhere"
+# Missed members are far commoner right beside a group's own events, so that stretch of text is sampled apart.
+NEAR, FAR = "outside, nearby", "outside, elsewhere"
 SEVERAL = "in several"
 MIN_PER_STRATUM = 2
 
-_SHARES = {NEAR: 1.0, FAR: 0.5, SEVERAL: 0.5}
+_NEARBY_EVENTS = 4
+_SHARES = {NEAR: 0.75, FAR: 0.75, SEVERAL: 0.5}
 
 
 def own_strata(selection: Selection, dimension: str) -> pd.DataFrame:
@@ -32,7 +33,8 @@ def strata_of_all(selection: Selection, dimension: str) -> pd.DataFrame:
         subjects.setdefault(row, []).append(subject)
     names = selection.subjects.names["entity"].tolist()
     inside = events["row"].map({row: names[each[0]] if len(each) == 1 else SEVERAL for row, each in subjects.items()})
-    strata = inside.fillna(events["doc"].isin(credited["doc"]).map({True: NEAR, False: FAR}))
+    nearby = np.add.outer(selection.events["row"].unique(), np.arange(-_NEARBY_EVENTS, _NEARBY_EVENTS + 1))
+    strata = inside.astype(object).fillna(events["row"].isin(nearby.ravel()).map({True: NEAR, False: FAR}))
     own = [subjects.get(row, []) for row in events["row"].tolist()]
     return events.assign(subjects=own, stratum=strata, stratum_share=strata.map(_SHARES).fillna(1.0))
 
