@@ -21,6 +21,8 @@ def said(wording, who="Ann", **extra):
         pytest.param([*[ANN] * 8, said("Officer Ann"), said("she")], [10, 10, 2, 10], id="a title"),
         pytest.param([*[ANN] * 8, said("Ann", descriptor="police officer")], [9, 9, 1, 0], id="a descriptor"),
         pytest.param([said("an officer", usage="apposition"), *[ANN] * 8], [9, 9, 1, 9], id="introduced"),
+        pytest.param([said("an officer"), *[ANN] * 8], [9, 9, 1, 9], id="the first noun"),
+        pytest.param([said("an officer"), *[ANN] * 30], [0, 0, 1, 31], id="a first noun among many names"),
         pytest.param([*[ANN] * 8, said("an officer", usage="apposition")], [0, 9, 1, 9], id="a late apposition"),
         pytest.param([ANN, said("the officer"), said("she"), ANN, said("she")], [5, 5, 2, 5], id="often"),
         pytest.param([*[ANN] * 8, said("the officer"), said("she")], [0, 0, 2, 10], id="one odd link"),

@@ -16,6 +16,7 @@ def find(parser, text, head):
         ("The officer arrested Tom.", "reference"),
         ("John Smith, an officer, arrested Tom.", "apposition"),
         ("An officer, John Smith, arrested Tom.", "apposition"),
+        ("She met an officer named Smith.", "apposition"),
         ("He was an officer for years.", "predicate"),
         ("He was a poet and an officer.", "predicate"),
         ("If he were an officer, he would know.", "nonfactual"),

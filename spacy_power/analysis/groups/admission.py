@@ -15,6 +15,8 @@ from spacy_power.entities.words import PRONOUNS
 OFTEN = 1 / 4
 # An apposition introduces an entity if it is among this many of the entity's first names and nouns.
 OPENING = 4
+# Any other noun introduces it if it comes first. It is joined by a link, which may be wrong, so it needs this share.
+FIRST_NOUN = 1 / 20
 
 _SPEAKING = [form for form, family in PRONOUNS.items() if family in ("I", "you")]
 _THIRD_PERSON = [form for form, family in PRONOUNS.items() if family in ("she", "he", "they", "it")]
@@ -55,9 +57,12 @@ class Admission:
         is_predicate = found["usage"].eq("predicate")
         # A name joins a narrator only through a link, which may be wrong. Anyone else's names are joined by spelling.
         names = found["form"].eq("NAME") & (self._is_named[entity] | found["usage"].eq("cast"))
-        introduces = found["usage"].eq("apposition") & (self._order[found["mention_id"]] < OPENING)
+        order = self._order[found["mention_id"]]
         uses = found[~is_predicate].groupby("local_entity")["mention_id"].nunique()
-        often = ~is_predicate & entity.isin(uses.index[uses >= OFTEN * self._n_telling[uses.index]])
+        share = entity.map(uses / self._n_telling[uses.index].clip(min=1))
+        comes_first = found["usage"].eq("reference") & (order == 0) & ~self._entities["narrator"].to_numpy()[entity]
+        introduces = (found["usage"].eq("apposition") & (order < OPENING)) | (comes_first & (share >= FIRST_NOUN))
+        often = ~is_predicate & (share >= OFTEN)
         identifying = names | introduces | often
         if match == "identified":
             return found[identifying]

@@ -26,9 +26,9 @@ def usage(document: ParsedDocument, mention: Mention) -> Usage:
     """Tell how a mention is used.
 
     Returns:
-        "apposition" for either half of "John Smith, an officer"; "predicate" for "he is an officer"; "nonfactual"
-        for a predicate that is wished, supposed, asked, denied or someone's view; "address" for "yes, officer";
-        and "reference" for all else.
+        "apposition" for the noun in "Smith, an officer" or "an officer named Smith"; "predicate" for "he is an
+        officer"; "nonfactual" for a predicate that is wished, supposed, asked, denied or someone's view; "address"
+        for "yes, officer"; and "reference" for all else.
     """
     head = _first_conjunct(mention.head)
     if head.dep in _PREDICATES:
@@ -42,7 +42,7 @@ def usage(document: ParsedDocument, mention: Mention) -> Usage:
         # In "if he were a king, a tyrant", the second noun is as unreal as the first.
         unreal = mention.form == "NOUN" and described.dep in _PREDICATES
         return "nonfactual" if unreal and not _is_fact(document.tree, mention, described.head) else "apposition"
-    restated = mention.head.child("appos")
+    restated = mention.head.child("appos") or _name_given(mention.head)
     return "apposition" if restated and restated in document.at and document.at[restated].name else "reference"
 
 
@@ -71,6 +71,12 @@ def _first_conjunct(word: Word) -> Word:
     while word.dep == "conj" and word.head.pos in ("NOUN", "PROPN"):
         word = word.head
     return word
+
+
+def _name_given(noun: Word) -> Word | None:
+    """Return "Smith" for "an officer named Smith"."""
+    verb = noun.child("acl")
+    return verb.child("oprd") if verb and verb.lemma in ("name", "call") else None
 
 
 def _is_fact(tree: Tree, mention: Mention, verb: Word) -> bool:
