@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.groups import Group
 from spacy_power.analysis.groups.gaps import documents_named
 from spacy_power.analysis.groups.wordings import plain_words
 from spacy_power.analysis.selection import KEYS, Key, Selection
@@ -105,31 +106,31 @@ def _largest(events: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _large_entities(selection: Selection, events: pd.DataFrame) -> Iterator[tuple[Key, str]]:
-    filtered = selection.filtered
+    filtered, names = selection.filtered, selection.subjects.names["entity"]
     groups = {group.name: group for group in filtered.settings.groups}
-    for row in _largest(events, holders(filtered, events)).query(f"share > {MUCH}").itertuples():
-        group, entity = (
-            groups[selection.subjects.names["entity"][row.subject]],
-            filtered.linked.entities["entity"][row.entity_id],
-        )
-        asked_for = [group.name, *(word for rule in group.rules for word in (*rule.words, *rule.entities))]
-        is_named = not set(plain_words(" ".join(parse_name(entity).words))).isdisjoint(plain_words(" ".join(asked_for)))
-        is_alone = filtered.events["doc"].nunique() == 1 or row.doc < 0
-        if not (row.share >= _ALIAS and is_alone and (is_named or all(rule.narrator for rule in group.rules))):
-            text = f"One entity, {short(entity)!r}, holds {row.share:.0%} of the events of {short(group.name)!r}."
+    one_document = filtered.events["doc"].nunique() == 1
+    for row in _largest(events, holders(filtered, events)).itertuples():
+        name, entity = names[row.subject], filtered.linked.entities["entity"][row.entity_id]
+        could_be_alias = row.share >= _ALIAS and (row.doc < 0 or one_document)
+        if row.share > MUCH and not (could_be_alias and _asks_for(groups[name], entity)):
+            text = f"One entity, {short(entity)!r}, holds {row.share:.0%} of the events of {short(name)!r}."
             yield (row.subject, row.cell), text
+
+
+def _asks_for(group: Group, entity: str) -> bool:
+    """Whether a group is of narrators, or shares a word with an entity's name, titles aside."""
+    terms = [group.name, *(term for rule in group.rules for term in (*rule.words, *rule.entities))]
+    shared = set(plain_words(" ".join(terms))) & set(plain_words(" ".join(parse_name(entity).words)))
+    return bool(shared) or all(rule.narrator for rule in group.rules)
 
 
 def _large_documents(selection: Selection, events: pd.DataFrame) -> Iterator[tuple[Key, str]]:
+    names, doc_ids = selection.subjects.names["entity"], selection.filtered.linked.documents["doc_id"]
     n_documents = selection.everyone.groupby("cell")["doc"].nunique()
     for row in _largest(events, events[["doc"]]).itertuples():
         if row.share > max(MUCH, _UNEVEN / n_documents[row.cell]):
-            doc_id, name = (
-                selection.filtered.linked.documents["doc_id"][row.doc],
-                selection.subjects.names["entity"][row.subject],
-            )
-            text = f"One document, {short(doc_id)!r}, holds {row.share:.0%} of the events of {short(name)!r}."
-            yield (row.subject, row.cell), text
+            doc_id, name = short(doc_ids[row.doc]), short(names[row.subject])
+            yield (row.subject, row.cell), f"One document, {doc_id!r}, holds {row.share:.0%} of the events of {name!r}."
 
 
 def _shared(selection: Selection) -> pd.Series:

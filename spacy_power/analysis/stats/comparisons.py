@@ -70,7 +70,8 @@ def comparison_table(
         lacking = _never_meet(pair, a, b, unit) if paired else ""
         if paired:
             a, b = a.beside(b, unit), b.beside(a, unit)
-        if lacking := lacking or too_little(pair, a, b, unit, paired):
+        lacking = lacking or too_little(pair, a, b, unit, paired)
+        if lacking:
             untested = (np.nan, np.nan) if adjustment.controls or checked else _scores(a, b, method, unit, paired)
             gap = Gap(*untested, notes=(lacking,))
         elif checked:
