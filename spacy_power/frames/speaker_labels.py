@@ -73,10 +73,9 @@ def read_speaker_labels(words: list[Word], text: str) -> list[SpeakerLabel]:
     names = [spelt_out.get(each.text, each.name[-1]) for each in found]
     # If only the questions are labelled, what follows one is someone else's.
     one_sided = len({words[name].lower for name in names}) == 1
-    ends = [each.label[0] for each in found[1:]] + [len(words)]
     return [
         SpeakerLabel(each.label[0], _turn_end(words, each.label[-1], end, one_sided), name)
-        for each, end, name in zip(found, ends, names, strict=False)
+        for each, end, name in zip(found, _next_labels(words, found), names, strict=True)
     ]
 
 
@@ -95,6 +94,11 @@ def _find(words: list[Word], text: str) -> list[_Found]:
     found.sort(key=_position)
     found = sorted(found + _bare_initials(words, found), key=_position)
     return found[:1] + [each for before, each in pairwise(found) if each.label[0] > before.label[-1]]
+
+
+def _next_labels(words: list[Word], found: list[_Found]) -> list[int]:
+    """Return where the label after each starts, or the text ends."""
+    return [*map(_position, found), len(words)][1:]
 
 
 def _position(found: _Found) -> int:
@@ -116,10 +120,9 @@ def _matches(pattern: re.Pattern[str], words: list[Word], starts: list[int], tex
 
 def _is_conversation(words: list[Word], found: list[_Found]) -> bool:
     """Whether two of the labels' bearers talk as people do, and either one comes back or all are in capitals."""
-    ends = [each.label[0] for each in found[1:]] + [len(words)]
     talkers = {
         each.text
-        for each, end in zip(found, ends, strict=False)
+        for each, end in zip(found, _next_labels(words, found), strict=True)
         if any(word.lower in _TALK and word.text != "US" for word in _first_paragraph(words, each.label[-1] + 1, end))
     }
     counts = Counter(each.text for each in found)
@@ -153,8 +156,7 @@ def _in_capitals(words: list[Word], found: list[_Found]) -> list[_Found]:
 def _bare_initials(words: list[Word], found: list[_Found]) -> list[_Found]:
     """Find labels that only bold type marked: the same initials, or their name, after question upon question."""
     answers = []
-    for each, following in pairwise([*found, None]):
-        end = following.label[0] if following else len(words)
+    for each, end in zip(found, _next_labels(words, found), strict=True):
         start = each.label[-1] + 1 + sum(1 for _ in _first_paragraph(words, each.label[-1] + 1, end))
         if start < end:
             answers.append(start)

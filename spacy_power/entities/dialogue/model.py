@@ -99,7 +99,7 @@ class SpeakerModel:
         """Read what `to_disk` wrote."""
         with safe_open(path, "numpy") as file:
             features = json.loads(file.metadata()["features"])
-            weights = {name: file.get_tensor(name).astype(np.float64) for name in file.keys()}  # noqa: SIM118
+            weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
         if features["set"] != FEATURE_SET:
             raise PowerError(f"{path} reads feature set {features['set']}, not {FEATURE_SET}. Train it again.")
         return cls(features["turn"], features["candidate"], weights)

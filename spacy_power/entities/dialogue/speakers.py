@@ -27,6 +27,8 @@ _LIKELY = 0.25
 # With these, the model overrules the resolver on who a tag's pronoun is, and says who a tag's noun is.
 _SURE_OF_PRONOUN = 0.5
 _SURE_OF_NOUN = 0.8
+# Where fewer turns than this share ask, exclaim or address anyone, the text is a report, and its "you" is anyone.
+_CONVERSING = 0.5
 
 
 def link_dialogue(
@@ -50,7 +52,8 @@ def link_dialogue(
         pronouns: False only keeps the voices apart.
         judge: By default the bundled model.
     """
-    persons = {mention for mention in document.mentions if clusters[mention] in people or mention.family == "I"}
+    talkers = {clusters[tag.speaker] for tag in tags if tag.speaker and _is_one_being(tag.speaker)}
+    persons = {m for m in document.mentions if clusters[m] in people or clusters[m] in talkers or m.family == "I"}
     turns = list(_labelled_turns(document, narration))
     for level, dialogue in _find_dialogues(document, tags, clusters, persons):
         if dialogue:
@@ -87,6 +90,12 @@ def speakers_of(document: ParsedDocument, turns: list[Turn]) -> dict[Word, Menti
     return {word: speaker for word, speaker in dict(said).items() if speaker}
 
 
+def _is_one_being(speaker: Mention) -> bool:
+    """An animal or "the Candle" that speaks is its own "I", as a firm that issues a statement is not."""
+    is_character = speaker.form == "NOUN" and speaker.alias >= 0 and not speaker.noun.group
+    return not speaker.plural and (speaker.personal or speaker.noun.category == "animal" or is_character)
+
+
 def _labelled_turns(document: ParsedDocument, narration: Narration) -> Iterator[Turn]:
     for label in document.tree.labels:
         voice = narration.voices[label.first]
@@ -102,16 +111,32 @@ def _assign(
     *,
     revise_tags: bool,
 ) -> None:
+    converses = len(dialogue.turns) > 1 and dialogue.of_turns["text_converses"][0] >= _CONVERSING
+    resumed = {} if converses else _resumed(document, dialogue.turns)
     for turn, candidates, speaks, hears in zip(dialogue.turns, dialogue.candidates, *chances, strict=True):
         people = [dialogue.people[person] for person in candidates if person >= 0]
         guess, chance = _likeliest(people, speaks)
         if turn.tag.speaker and guess and revise_tags:
             _revise_tag(turn.tag.speaker, guess, chance, clusters)
         writer = narration.writer_of(turn) if turn.tales or document.tree.words[turn.first].tale < 0 else None
-        turn.speaker = writer or turn.tag.speaker or guess
+        turn.speaker = writer or turn.tag.speaker or resumed.get(turn) or guess
         for position, person in enumerate(people, start=N_STRANGERS):
             hears[position] *= not turn.speaker or clusters[person] is not clusters[turn.speaker]
-        turn.hearer = (narration.voices[turn.first].hearer if writer else None) or _likeliest(people, hears)[0]
+        reader = narration.voices[turn.first].hearer if writer else None
+        named = next((tag.hearer for tag in turn.tags if tag.hearer), None)
+        turn.hearer = reader or (_likeliest(people, hears)[0] if converses or turn.tales else named)
+
+
+def _resumed(document: ParsedDocument, turns: list[Turn]) -> dict[Turn, Mention | None]:
+    """In a report, unlike the novels that the model learnt from, a second quotation is more of the same speaker."""
+    words = document.tree.words
+    runs: list[list[Turn]] = []
+    for turn in turns:
+        before = words[turn.first - 1].paragraph
+        if not runs or not words[runs[-1][-1].last].paragraph == before < words[turn.first].paragraph:
+            runs.append([])
+        runs[-1].append(turn)
+    return {run[1]: run[0].tag.speaker for run in runs if len(run) == 2}
 
 
 def _likeliest(people: list[Mention], chances: NDArray) -> tuple[Mention | None, float]:

@@ -15,7 +15,7 @@ from spacy_power.frames.words import words as word_set
 _REACH = 40
 _REACH_AFTER = 12
 _LONGEST_SPEAKER = 6
-_SENTENCE_ENDS = (".", "!", "?")
+SENTENCE_ENDS = (".", "!", "?")
 _INTRODUCERS = (":", ",", "-", "—")
 _CLOSING_MARKS = "\"”’'»"
 _TAKE_A_HEARER = word_set(
@@ -47,7 +47,7 @@ class _Act(NamedTuple):
 
     @property
     def is_speech(self) -> bool:
-        return self.verb.lemma in SPEECH_VERBS
+        return self.verb.lemma in SPEECH_VERBS or (self.verb.lemma == "read" and not self.agent.may_be_someone)
 
 
 def find_tags(document: ParsedDocument) -> list[Tag]:
@@ -64,9 +64,12 @@ def find_tags(document: ParsedDocument) -> list[Tag]:
 def read_tag(document: ParsedDocument, quote: Quote) -> Tag:
     """Return what the narration round a quotation or a tale says of it."""
     before, after = _narration(document, quote.first, step=-1), _narration(document, quote.last, step=1)
-    if act := _tag_act(document, quote, _acts(document, before), _adjoining(document, after) or _acts(document, after)):
+    preceding, following = _acts(document, before), _adjoining(document, after) or _acts(document, after)
+    if not any(act.is_speech for act in preceding):
+        preceding += _introducing(document, before)
+    if act := _tag_act(document, quote, preceding, following):
         told = _told(document, act)
-        return Tag(act.agent, told, act.verb, told)
+        return Tag(_source(document, act.agent), told, act.verb, told)
     return Tag(_cited(document, before + after), None)
 
 
@@ -86,9 +89,9 @@ def _narration(document: ParsedDocument, edge: int, step: int) -> list[Word]:
         word = words[reached + step]
         if word.paragraph != words[reached].paragraph and not (introduced and reached == edge):
             break
-        if word.text in _SENTENCE_ENDS and word.quote < 0:
+        if word.text in SENTENCE_ENDS and word.quote < 0:
             break
-        if word.quote >= 0 and (step > 0 or word.text in _SENTENCE_ENDS or word.sentence != words[edge].sentence):
+        if word.quote >= 0 and (step > 0 or word.text in SENTENCE_ENDS or word.sentence != words[edge].sentence):
             break
         reached += step
     return [word for word in (words[reached:edge] if step < 0 else words[edge + 1 : reached + 1]) if word.quote < 0]
@@ -97,7 +100,8 @@ def _narration(document: ParsedDocument, edge: int, step: int) -> list[Word]:
 def _acts(document: ParsedDocument, narration: list[Word]) -> list[_Act]:
     clauses = (document.clause_of[word] for word in narration if word in document.clause_of)
     agents = ((clause.verb, document.at.get(clause.agents[0])) for clause in clauses if clause.agents)
-    return [_Act(verb, agent) for verb, agent in agents if agent and _may_speak(agent)]
+    acts = (_Act(verb, agent) for verb, agent in agents if agent)
+    return [act for act in acts if _may_speak(act.agent) or (act.is_speech and act.verb.lemma == "read")]
 
 
 def _may_speak(mention: Mention) -> bool:
@@ -117,6 +121,24 @@ def _adjoining(document: ParsedDocument, after: list[Word]) -> list[_Act]:
         if fills and mention.head.dep != "poss" and _may_speak(mention):
             return [_Act(verb, mention)]
     return []
+
+
+def _introducing(document: ParsedDocument, before: list[Word]) -> list[_Act]:
+    """Read "Helen, said," or "Said the painter Helen Marsh," in the same way."""
+    words = [word for word in before if word.text[0].isalnum()]
+    if len(words) < 2 or before[-1].text not in _INTRODUCERS:
+        return []
+    for verb, speaker in ((words[-1], words[-2]), (words[0], words[-1])):
+        mention = document.at.get(speaker)
+        if verb.lemma in SPEECH_VERBS and verb.tag in ("VBD", "VBN", "VBZ") and mention and mention.personal:
+            return [_Act(verb, mention)]
+    return []
+
+
+def _source(document: ParsedDocument, agent: Mention) -> Mention:
+    """What "her voice" or "Helen's letter" says, she says."""
+    is_thing = agent.form == "NOUN" and agent.noun.category in ("communication", "attribute", "cognition")
+    return (document.owner_of(agent) if is_thing and agent.noun.person < 3 else None) or agent
 
 
 def _tag_act(document: ParsedDocument, quote: Quote, preceding: list[_Act], following: list[_Act]) -> _Act | None:

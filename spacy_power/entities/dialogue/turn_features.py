@@ -40,15 +40,21 @@ def describe_turns(
     """Return the features of each turn and of its neighbours, and the habits of the whole text."""
     rows = [
         _speech(document, turn) | _tag(turn) | _pause(document, previous, turn) | _narration(place)
-        for (previous, turn), place in zip(pairwise([None, *turns]), places, strict=True)
+        for previous, turn, place in zip([None, *turns], turns, places, strict=False)
     ]
     own = {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
     neighbours = {f"{name}[{offset}]": shifted(values, offset) for offset in (-1, 1) for name, values in own.items()}
     # In a news report one speaker is quoted again and again, and hardly anyone is asked anything.
     speakers = [turn.tag.speaker and clusters[turn.tag.speaker] for turn in turns]
-    repeats = [a is b for a, b in pairwise(speakers) if a and b]
+    tagged_pairs = [(a is b, i) for i, (a, b) in enumerate(pairwise(speakers), start=1) if a and b]
+    repeats = [same for same, i in tagged_pairs if not own["shares_paragraph"][i]]
+    mixes = sum(not same for same, i in tagged_pairs if own["shares_paragraph"][i])
     conversing = np.maximum.reduce([own["says_you"], own["asks"], own["exclaims"], own["calls_someone"]])
-    habits = {"text_repeats_speakers": (sum(repeats) + 1) / (len(repeats) + 4), "text_converses": conversing.mean()}
+    habits = {
+        "text_repeats_speakers": (sum(repeats) + 1) / (len(repeats) + 4),
+        "text_converses": conversing.mean(),
+        "text_mixes_speakers_in_paragraphs": mixes / (len(tagged_pairs) + 1),
+    }
     return own | neighbours | {name: np.full(len(turns), value, np.float32) for name, value in habits.items()}
 
 

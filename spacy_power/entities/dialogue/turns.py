@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from spacy_power.entities.dialogue.speech_tags import Tag, ending, read_tag
+from spacy_power.entities.dialogue.speech_tags import SENTENCE_ENDS, Tag, ending, read_tag
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.frames.quotes import Quote
@@ -92,7 +92,7 @@ def _is_spoken(document: ParsedDocument, quote: Quote) -> bool:
 
 
 def _goes_on(document: ParsedDocument, clusters: Clusters, turn: Turn, quote: Quote, tag: Tag, is_tale: bool) -> bool:
-    """A paragraph is one speaker's unless its tags say otherwise, and so is a speech that runs on."""
+    """A turn goes on past its own tag and into the next paragraph. After any other sentence the model decides."""
     words, previous = document.tree.words, turn.parts[-1]
     if tag.speaker and turn.tag.speaker and clusters[tag.speaker] is not clusters[turn.tag.speaker]:
         return False
@@ -102,4 +102,8 @@ def _goes_on(document: ParsedDocument, clusters: Clusters, turn: Turn, quote: Qu
         # Two closed quotations with nothing between them are an exchange, even in one paragraph.
         return not previous.closed
     same_paragraph = words[previous.last].paragraph == words[quote.first].paragraph
-    return same_paragraph and bool(tag.speaker or _is_spoken(document, quote))
+    if not same_paragraph or not (tag.speaker or _is_spoken(document, quote)):
+        return False
+    between = words[previous.last + 1 : quote.first]
+    only_a_tag = turn.tags[-1].speaker and not any(word.text in SENTENCE_ENDS for word in between[:-1])
+    return bool(only_a_tag) or not any(word.text in SENTENCE_ENDS for word in between)

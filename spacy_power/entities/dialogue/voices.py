@@ -77,10 +77,8 @@ def _headed_stretches(document: ParsedDocument, headers: list[Byline]) -> list[t
     """A header holds until the next one or the end of its section, unless its writer is told of there."""
     words = document.tree.words
     stretches = []
-    for header, following in pairwise([*headers, None]):
-        if header is None:
-            break
-        limit = following.first if following else len(words)
+    limits = [*(header.first for header in headers), len(words)][1:]
+    for header, limit in zip(headers, limits, strict=True):
         section = words[header.first].section
         end = bisect_left(words, section + 1, header.first, limit, key=lambda word: word.section)
         narrated = (document.at.get(word) for word in words[header.last + 1 : end] if word.dep == "nsubj")

@@ -11,7 +11,7 @@ import numpy as np
 import typer
 from rich.progress import track
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 
 from spacy_power.assets import fetch
 from spacy_power.corpus.cleaning import clean
@@ -23,6 +23,7 @@ from spacy_power.training.coref.gold import read_litbank
 PEOPLE, SPEAKERS, HEARERS = "people", "speakers", "hearers"
 # LitBank evaluates on the first three, and PDNC on the other two.
 _KEPT_APART = re.compile("OliverTwist|Emma|DaisyMiller|alices_adventures|the_awakening")
+_EXCERPT_PARAGRAPHS, _LONGEST_EXCERPT = 10, 400
 _YOU = ("you", "your", "yourself")
 
 Labelled = tuple[int, int, str]
@@ -58,9 +59,27 @@ def convert_litbank(nlp: Language, folder: Path, split: str) -> Iterator[Doc]:
             yield doc
 
 
+def excerpts(doc: Doc) -> Iterator[Doc]:
+    """Cut short passages from a novel, so that the model also learns to judge people whom it has barely met."""
+    starts = [0, *(token.i + 1 for token in doc if "\n" in token.text), len(doc)]
+    attributes = ["SPACY", "LEMMA", "POS", "TAG", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
+    header: list[int | str] = [doc.vocab.strings[name] for name in attributes]
+    array = doc.to_array(header)
+    labelled = {group: [(s.start, s.end, s.label_) for s in spans] for group, spans in doc.spans.items()}
+    step = 2 * _EXCERPT_PARAGRAPHS
+    for start, end in zip(starts[::step], starts[_EXCERPT_PARAGRAPHS::step], strict=False):
+        if end - start <= _LONGEST_EXCERPT:
+            excerpt = doc[start:end].as_doc(array_head=header, array=array)  # type: ignore[call-arg]
+            for group, spans in labelled.items():
+                inside = (span for span in spans if start <= span[0] and span[1] <= end)
+                excerpt.spans[group] = [Span(excerpt, a - start, b - start, label) for a, b, label in inside]
+            yield excerpt
+
+
 def parse(nlp: Language, text: str) -> Doc:
     """Parse a long text a paragraph at a time."""
-    return Doc.from_docs(list(nlp.pipe(pieces(text), batch_size=32)), ensure_whitespace=False, exclude=["tensor"])
+    docs = list(nlp.pipe(pieces(text), batch_size=32))
+    return Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])  # type: ignore[call-arg]
 
 
 def _label(doc: Doc, group: str, labelled: Iterable[Labelled]) -> None:
@@ -104,7 +123,8 @@ def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
     DocBin(docs=convert_litbank(nlp, fetch("litbank", data), "train")).to_disk(output / "LitBank.spacy")
     novels = [folder for folder in sorted(fetch("pdnc/train", data).iterdir()) if not _KEPT_APART.search(folder.name)]
     for folder in track(novels, "Parsing"):
-        DocBin(docs=[convert_novel(nlp, folder)]).to_disk(output / f"{folder.name}.spacy")
+        novel = convert_novel(nlp, folder)
+        DocBin(docs=[novel, *excerpts(novel)]).to_disk(output / f"{folder.name}.spacy")
 
 
 if __name__ == "__main__":

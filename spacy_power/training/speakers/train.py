@@ -17,12 +17,12 @@ from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.training.speakers.examples import Example, make_examples
 
 _NETWORKS = 3
-_EPOCHS = 8
-_WIDTH, _PAUSE_WIDTH = 48, 24
+_EPOCHS = 10
+_WIDTH, _PAUSE_WIDTH = 40, 24
 # Dialogues are cut into runs of this many turns, afresh in each epoch.
 _RUN = 24
 _BATCH = 16
-_LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 6e-3, 0.1, 0.05
+_LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 6e-3, 0.1, 0.12
 _HEARER_WEIGHT = 0.5
 # The labels have mistakes, and this keeps each from costing without limit.
 _LABEL_NOISE = 0.005
@@ -31,7 +31,7 @@ _LABEL_NOISE = 0.005
 def train(examples: list[Example], n_networks: int = _NETWORKS, epochs: int = _EPOCHS) -> SpeakerModel:
     """Fit several networks, each from its own seed."""
     networks = [_fit(examples, epochs, seed) for seed in range(n_networks)]
-    weights = {name: np.stack([n[name].detach().double().numpy() for n in networks]) for name in networks[0]}
+    weights = {name: np.stack([n[name].detach().numpy() for n in networks]) for name in networks[0]}
     return SpeakerModel(examples[0].turn_features, examples[0].candidate_features, weights)
 
 
@@ -114,7 +114,7 @@ def main(corpus: Path, output: Path, hold_out: Annotated[list[str] | None, typer
         path.stem: [e for doc in DocBin().from_disk(path).get_docs(Vocab()) for e in make_examples(doc, resolver)]
         for path in track(sorted(corpus.glob("*.spacy")), "Linking")
     }
-    held_out = {name: examples.pop(name) for name in hold_out or ()}
+    held_out = {name: examples.pop(name)[:1] for name in hold_out or ()}  # The whole novel, without its excerpts.
     model = train([example for found in examples.values() for example in found])
     model.to_disk(output)
     for name, found in held_out.items():
