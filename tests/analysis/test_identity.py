@@ -20,7 +20,7 @@ def people(make, *documents, traits=None):
         ([["Harry Potter"], ["Henry Potter"]], {"Harry Potter": 1, "Henry Potter": 1}),
         ([["Donald Trump"], ["Donald Trump"], ["Mr. Trump"]], {"Donald Trump": 3}),
         (
-            [["Elizabeth Bennet", "Mr. Darcy", "Jane"], ["Elizabeth", "Darcy", "Jane"]],
+            [["Elizabeth|Elizabeth Bennet", "Mr. Darcy", "Jane"], ["Elizabeth", "Darcy", "Jane"]],
             {"Elizabeth Bennet": 2, "Mr. Darcy": 2, "Jane": 2},
         ),
         ([["George W. Bush"], ["George H. W. Bush"]], {"George W. Bush": 1, "George H. W. Bush": 1}),
