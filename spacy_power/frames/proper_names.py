@@ -18,6 +18,7 @@ _ENDEARMENTS = words("dear dearest darling poor oh o")
 # Those that are given names too.
 _MONTHS = words("april may june august")
 _DAYS = words("monday tuesday wednesday thursday friday saturday sunday")
+_NUMBERED = words("chapter book part volume act scene letter section article war")
 _GENERATIONS = words("jr jr. sr sr.")
 _LONGEST_NAME = 10
 
@@ -85,7 +86,7 @@ def _before(words: list[Word], first: Word, head: Word) -> Word | None:
     if word.pos == "PRON" and not in_entity:
         return None
     if is_shortened(words, words[first.i - 1]) and "." not in word.text[:-1] and first.lower not in TITLES:
-        return word  # An initial.
+        return None if earlier.lower in _NUMBERED else word  # An initial, but not in "Chapter V. Anne".
     joined = first.i <= word.head.i <= head.i and word.dep not in ("poss", "det", "case")
     if in_entity:
         stands_apart = word.sentence != head.sentence or (word.dep in ("dative", "pobj") and head.dep == "nsubj")

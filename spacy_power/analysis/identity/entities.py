@@ -19,7 +19,7 @@ _MEMBER, _SHARED, _CHARACTER, _LOCAL = range(4)
 
 
 def identify(
-    local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series, manifest: Mapping[str, Any] | None = None
+    local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series, manifest: Mapping[str, Any]
 ) -> tuple[np.ndarray, pd.DataFrame]:
     """Merge the documents' entities.
 
@@ -33,7 +33,7 @@ def identify(
         Each local entity's entity id, and the entities by id, with a unique name (`entity`), a `kind`, and the name
         without the suffix that says which document it is from (`plain_name`).
     """
-    if manifest is None or manifest["format_version"] == 1:
+    if manifest["format_version"] == 1:
         return format_1.identify(local_entities, names, doc_ids)
     settings = manifest.get("components", {})
     name, in_cast = local_entities["local_name"].astype(object), local_entities["in_cast"]

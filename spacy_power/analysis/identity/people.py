@@ -30,7 +30,7 @@ def match_people(people: pd.DataFrame, names: pd.DataFrame, local_entities: pd.D
     matcher = Matcher(rows, cautious=True)
     for use in matcher.ordered():
         found = matcher.candidates(use)
-        (found[0] if len(found) == 1 else matcher.new(use)).add(use)
+        matcher.add(found[0] if len(found) == 1 else matcher.new(use), use)
     local_names = people["local_name"].to_dict()
     result = {}
     for bearer in matcher.bearers:

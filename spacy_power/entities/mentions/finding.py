@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
-from spacy_power.entities.mentions.headlines import Headlines
+from spacy_power.entities.mentions.boundaries import Boundaries
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.mentions.wordings import Wording, alias_wordings, marked_wordings
 from spacy_power.entities.names.parsing import Name, parse_name
@@ -157,7 +157,7 @@ class _Finder:
     def __init__(self, tree: Tree, clauses: list[Clause], people_words: Container[str]) -> None:
         self.tree, self.people_words = tree, people_words
         self.arguments = {word for clause in clauses for word in (*clause.agents, *clause.themes, *clause.targets)}
-        self.headlines = Headlines(tree)
+        self.boundaries = Boundaries(tree)
         self.at: dict[Word, Mention] = {}
         nominal = (w for w in tree.words if w.pos in ("NOUN", "PROPN", "PRON") or w in self.arguments or is_name(w))
         self.heads = [word for word in nominal if not word.in_heading]
@@ -231,13 +231,9 @@ class _Finder:
         if _refers_to_nothing(word) or word.lower in STAND_INS:
             return
         first, last = extent(self.tree, word)
-        if word in self.headlines:
-            first, last = self.headlines.trim(first, last, word)
-        words = self.tree.words[first.i : last.i + 1]
+        words = self.boundaries.trim(self.tree.words[first.i : last.i + 1], word)
         free = words[max((i + 1 for i, each in enumerate(words) if each in self.at and each.i < word.i), default=0) :]
         words = list(takewhile(lambda each: each not in self.at, free))
-        while len(words) > 1 and words[-1].text.islower() and not words[0].text.islower():
-            words.pop()
         if not words:
             return
         first, last = words[0], words[-1]

@@ -11,6 +11,7 @@ from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links
 from spacy_power.entities.linking.syntax import is_predicate
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.names.comparing import Core
 from spacy_power.entities.names.parsing import without_trailer
 from spacy_power.entities.tables import given_names, nouns
 from spacy_power.entities.words import GIVEN_NAME_TITLES
@@ -23,6 +24,10 @@ Pronouns = Literal["she", "he", "they"]
 _TITLES_OF_ADDRESS = SURE_TITLES | GIVEN_NAME_TITLES | KINSHIP_TITLES | MILITARY_TITLES | NOBLE_TITLES
 # Among this many mentions by name, a wording that occurs once may be a slip.
 _MANY = 20
+# So may one that occurs once more in every so many.
+_HUNDREDS = 400
+# A person is introduced within this many mentions by name.
+_OPENING = 3
 _LONGEST_INITIALS = 3
 
 
@@ -45,6 +50,7 @@ class Namer:
         bearers = {(m.alias, m.name.core[-1]) for m in document.mentions if m.personal and m.name}
         bearers |= {(m.alias, m.name.core[0]) for m in document.mentions if m.personal and m.name}
         self._bearers = Counter(word for _, word in bearers)
+        self._surnames = {m.name.core[-1] for m in document.mentions if m.personal and m.name and m.name.titles}
 
     def label(self, cluster: Cluster) -> Label:
         """Return a cluster's label."""
@@ -78,14 +84,13 @@ class Namer:
 
     def _proper_name(self, mentions: list[Mention]) -> str:
         """Choose the fullest wording that the text introduces someone by, or else uses most."""
-        forms: dict[tuple[str, ...], list[Mention]] = defaultdict(list)
+        forms: dict[Core, list[Mention]] = defaultdict(list)
         for mention in mentions:
             if mention.name:
                 forms[mention.name.core].append(mention)
         if not mentions[0].personal:
             return _commonest([self.document.text_of(m) for m in forms[max(forms, key=len)]])
-        known = {word for core, each in forms.items() if len(core) == 1 or len(each) > 1 for word in core}
-        sound = [core for core in forms if len(mentions) < _MANY or _is_sound(core, forms[core], known)]
+        sound = list(forms) if len(mentions) < _MANY else self._sound_forms(forms, mentions)
         core = max(sound or forms, key=lambda core: (len(core) > 1, len(forms[core]), len(core)))
         opening = next((each for each in sound if len(each) > 1), core)
         if len(opening) > len(core) and opening[-1] == core[-1] and min(map(len, opening)) > 1:
@@ -99,7 +104,21 @@ class Namer:
         # A signature may be the only place with the full name.
         return name.title() if name.isupper() and len(name) > _LONGEST_INITIALS else name
 
-    def _needs_title(self, core: tuple[str, ...], titled: list[Mention], wordings: list[Mention]) -> bool:
+    def _sound_forms(self, forms: dict[Core, list[Mention]], mentions: list[Mention]) -> list[Core]:
+        """Return the forms that may name someone with many mentions. A slip of the parser must not."""
+        usual = {core for core, each in forms.items() if len(core) == 1 or len(each) > 1 + len(mentions) // _HUNDREDS}
+        known = {word for core in usual for word in core}
+        sound = []
+        for core, (first, *_) in forms.items():
+            *leading, last = core
+            is_given = all(word in known or word in given_names() or len(word) == 1 for word in leading)
+            introduces = first in mentions[:_OPENING] and (last not in nouns() or first.head.ent == "PERSON")
+            is_of_family = last not in known and self._bearers[last] > 1 and last in self._surnames
+            if core in usual or {*core} <= known or (is_given and (introduces or is_of_family)):
+                sound.append(core)
+        return sound
+
+    def _needs_title(self, core: Core, titled: list[Mention], wordings: list[Mention]) -> bool:
         """Whether the title tells this person from another, or is all that the text has for a given name."""
         names = [m.name for m in titled if m.name]
         titles = {title for name in names for title in name.standard_titles}
@@ -134,14 +153,6 @@ class Namer:
         # A capital that only starts the sentence is no part of the name.
         plain = opener.pos != "PROPN" and not opener.ent and text[1:2].islower()
         return text[:1].lower() + text[1:] if plain else text
-
-
-def _is_sound(core: tuple[str, ...], mentions: list[Mention], known: set[str]) -> bool:
-    """Whether a wording may name someone who has many mentions. One slip of the parser must not."""
-    *leading, last = core
-    is_given = all(word in known or word in given_names() or len(word) == 1 for word in leading)
-    is_surname = last in known or last not in nouns() or mentions[0].head.ent == "PERSON"
-    return len(mentions) > 1 or (is_given and is_surname and not mentions[0].head.text.isupper()) or {*core} <= known
 
 
 def _commonest(texts: list[str]) -> str:

@@ -76,15 +76,15 @@ class Bearer:
 
     Attributes:
         hint: The gender that the given name suggests, or "".
-        family_count: How many mentions, of anyone, have their surname.
+        family_count: How often the text has their surname after a title or a given name, anyone's.
         gender: "f" or "m" where a title or the pronouns say so.
         count: How many mentions they have.
     """
 
     name: Name
-    given: str | None
-    surname: str | None
-    hint: str
+    given: str | None = None
+    surname: str | None = None
+    hint: str = ""
     family_count: int = 0
     gender: str = ""
     count: int = 0
@@ -118,15 +118,14 @@ class Bearer:
         """Whether they are first named as someone's kin."""
         return min(self.uses, key=lambda use: use.position).is_relative
 
-    def add(self, use: Use, count: int | None = None) -> None:
-        """Give the person a use, or only `count` of its mentions, which say nothing about them."""
-        self.count += use.count if count is None else count
-        if count is None:
-            self.uses.append(use)
-            self.gender = self.gender or use.name.gender or use.gender
-            self.titles.update(dict.fromkeys(use.name.standard_titles, use.count))
-            self.keys.add(use.key)
-            self.stories.add(use.story)
+    def add(self, use: Use) -> None:
+        """Give the person a use, and all that it says of them."""
+        self.count += use.count
+        self.uses.append(use)
+        self.gender = self.gender or use.name.gender or use.gender
+        self.titles.update(dict.fromkeys(use.name.standard_titles, use.count))
+        self.keys.add(use.key)
+        self.stories.add(use.story)
 
     def fits(self, use: Use) -> bool:
         """Whether nothing in the titles, the suffix, the pronouns or the grammar says that this is someone else."""
@@ -176,7 +175,7 @@ class Matcher:
         self._families: Counter[str] = Counter()
         for use in self.uses:
             self._narrated[use.name.core[0]] += use.narrated
-            self._families[use.name.core[-1]] += use.count
+            self._families[use.name.core[-1]] += use.count * (len(use.name.core) > 1 or bool(use.name.titles))
             if "miss" in use.name.standard_titles:
                 self._unmarried[full_form(use.name.core[0])] += use.count
             elif len(use.name.core) == 1 and not use.name.titles:
@@ -196,19 +195,32 @@ class Matcher:
 
     def new(self, use: Use) -> Bearer:
         """Register a person under this use's name. The use is not added yet."""
+        bearer = Bearer(use.name)
+        self.bearers.append(bearer)
+        self._name(bearer, use)
+        if not use.is_character:
+            self._namesakes[use.name.core].append(bearer)
+        return bearer
+
+    def add(self, bearer: Bearer, use: Use) -> None:
+        """Give a person a use. A part of their full name that is commoner than the whole says what they are called."""
+        core, full = use.name.core, bearer.name.core
+        is_other_part = len(core) > 1 and (core[-1] != full[-1] or core[0] in full[1:])
+        if is_other_part and use.count > bearer.count and bearer.count:
+            self._name(bearer, use)
+        bearer.add(use)
+
+    def _name(self, bearer: Bearer, use: Use) -> None:
         name = use.name
         first, last = name.core[0], name.core[-1]
         is_full = len(name.core) > 1
         hint = given_names().get(first, "") if is_full or self._is_given(name) else ""
         is_husbands = is_full and hint == "m" and "mrs" in name.standard_titles
         given = first if (is_full or self._is_given(name)) and not is_husbands else None
-        hint = "" if use.leaning and use.leaning != hint else hint
-        bearer = Bearer(name, given, last if is_full or not given else None, hint, self._families[last] * is_full)
-        self.bearers.append(bearer)
+        bearer.given, bearer.surname = given, last if is_full or not given else None
+        bearer.hint = "" if use.leaning and use.leaning != hint else hint
+        bearer.family_count = self._families[last] * is_full
         self.register(bearer, name, given=bearer.given, surname=bearer.surname)
-        if not use.is_character:
-            self._namesakes[name.core].append(bearer)
-        return bearer
 
     def register(self, bearer: Bearer, name: Name, *, given: str | None, surname: str | None) -> None:
         """Let a bearer be found by a name."""
@@ -304,7 +316,10 @@ class Matcher:
             by_given = [each for each in by_given if not _keeps_title(each)]
             # Where a family shares a surname, the bare name is not used of its Miss, Mrs. or aunt.
             unstyled = [each for each in found if not _has_family_title(each) or use.leaning == "f"]
+            found = [each for each in found if use.leaning != "m" or each.gender != "f"]
             return list(dict.fromkeys(by_given + unstyled)) or found or self._by_middle_name(use)
+        # A Mrs. Charles Wilcox who comes later is so called to tell her from Mrs. Wilcox.
+        found = [each for each in found if self.cautious or not _is_later_wife(each, use)]
         if titled := [each for each in found + by_given if not titles.isdisjoint(each.titles)]:
             if "miss" not in titles:
                 return titled
@@ -312,8 +327,8 @@ class Matcher:
             return []  # Where there is a Miss Lucas, Charlotte Lucas is not Lady Lucas unless the text calls her so.
         found = [each for each in found if _may_take(each, titles)]
         familiar = [each for each in found if self._narrated[each.given or ""] >= _NARRATED_OFTEN]
-        if "lady" in titles or ("mrs" in titles and len(familiar) > 1):
-            # Those whom the narrator calls by their given names are the daughters.
+        if titles.isdisjoint(COURTESY_TITLES) or ("mrs" in titles and len(familiar) > 1):
+            # Those whom the narrator calls by their given names are the children of the general or the lady.
             found = [each for each in found if each not in familiar]
         if titles & _WIVES_STYLES:
             # Mme. Duval is the wife of any Duval who is not known to be a woman.
@@ -370,6 +385,11 @@ def _full_names(bearer: Bearer) -> Iterator[tuple[str, ...]]:
 
 def _is_later_relative(full: Use, short: Use) -> bool:
     return full.is_relative and full.position > short.position and len(full.name.core) > 1
+
+
+def _is_later_wife(bearer: Bearer, short: Use) -> bool:
+    has_husbands_name = len(bearer.name.core) > 1 and not bearer.given
+    return has_husbands_name and bearer.position > short.position and short.count >= _TITLED_OFTEN
 
 
 def _has_family_title(bearer: Bearer) -> bool:

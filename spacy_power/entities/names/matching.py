@@ -92,7 +92,10 @@ class _People:
             shares = {subject: uses[use]} if subject else share_out(use, uses[use], found, self.mentions)
             main = max(shares, key=lambda bearer: len(shares[bearer]))
             for bearer, mentions in shares.items():
-                bearer.add(use, None if bearer is main else len(mentions))
+                if bearer is main:
+                    self.matcher.add(bearer, use)
+                else:
+                    bearer.count += len(mentions)
                 self.mentions.setdefault(bearer, []).extend(mentions)
         self._add_nouns()
         self._join_renamed()
@@ -173,7 +176,7 @@ class _People:
             if len(titled) == 1:
                 self.mentions[titled[0]] += mentions
             elif not titled and sum(map(evidence.speaks_in_a_story, mentions)) > 1:
-                self.mentions[Bearer(Name((), (noun,)), None, None, "")] = mentions
+                self.mentions[Bearer(Name((), (noun,)))] = mentions
 
     def _join_renamed(self) -> None:
         bearer_of = {m: bearer for bearer, mentions in self.mentions.items() for m in mentions if m.name}

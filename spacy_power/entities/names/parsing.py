@@ -32,6 +32,7 @@ _STANDARD_TITLES = COURTESY_TITLES | {
     ).split("|")
     for short in group.split()[1:]
 }
+_HONOURS = ("esq", "esquire", "md", "phd", "qc", "mp")
 # Particles elsewhere in a name, but given names at its start: Al Gore.
 _GIVEN_PARTICLES = ("al", "della")
 
@@ -114,6 +115,8 @@ def parse_name(text: str) -> Name:
     words = [word.replace(".", "").replace("’", "'").strip("_") for word in _WORD.findall(plain)] or [plain]
     if len(words) > 1 and words[0] == "the":
         del words[0]
+    while len(words) > 1 and words[-1] in _HONOURS:
+        del words[-1]
     count = 0
     while count < len(words) - 1 and words[count] in _TITLES:
         count += 1

@@ -9,6 +9,7 @@ from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.evidence import Wordings, firm_gender, pronoun_votes, speaks_in_a_story
 from spacy_power.entities.names.parsing import Name
 from spacy_power.entities.tables import NEARLY_ALWAYS, UNKNOWN_NOUN, given_names, nouns
+from spacy_power.entities.words import THING_SUFFIXES
 from spacy_power.frames.titles import NOBLE_TITLES
 
 _LOCATIVES = frozenset({"in", "at", "near", "into", "across", "outside", "throughout"})
@@ -69,7 +70,7 @@ def _behaves_like_a_person(document: ParsedDocument, name: Name, mentions: list[
 
 def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     labels = Counter(mention.head.ent for mention in mentions)
-    known, given = name.known_as, name.core[0] in given_names()
+    known, given = name.known_as, name.core[0] in given_names() or _has_initials(name)
     if known in ("thing", "organization") or "and" in name.words or _is_place(name, mentions):
         return False
     if name.titles and name.words[0] == "of":
@@ -90,6 +91,10 @@ def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     return given and len(name.core) <= _LONGEST_UNLABELLED and 2 * placed <= len(mentions)
 
 
+def _has_initials(name: Name) -> bool:
+    return len(name.core) > 1 and len(name.core[0]) == 1 and name.core[-1] not in nouns()
+
+
 def _is_institution(name: Name) -> bool:
     return any(nouns().get(word, UNKNOWN_NOUN).group >= NEARLY_ALWAYS for word in name.core[1:])
 
@@ -99,7 +104,10 @@ def _is_unlike_words(name: Name, called: set[str]) -> bool:
     *leading, last = name.core
     fits = all(word in called or word in given_names() or len(word) == 1 for word in leading[:1])
     return (
-        fits and len(leading) < _LONGEST_UNLABELLED and "of" not in leading and (last in called or last not in nouns())
+        fits
+        and len(leading) < _LONGEST_UNLABELLED
+        and {"of", *THING_SUFFIXES}.isdisjoint(leading)
+        and (last in called or last not in nouns())
     )
 
 
