@@ -30,7 +30,7 @@ _OPENING_WORDS = words(
 _FUNCTION_WORDS = frozenset({"PRON", "DET", "ADP", "CCONJ", "SCONJ", "PART", "PUNCT", "NUM", "SYM"})
 _NOT_IN_A_NAME = words("i a an the and but or if when what who how it he she we you they that this there then so")
 _SENTENCE_ENDS = tuple(".!?:\"“”‘’'([_-—")
-# A word is someone's name if it is labelled so twice, and is tagged as one in this share of its uses or has no other.
+# An ordinary word is someone's name too if it is labelled so twice, and tagged as a name in this share of its uses.
 _FEWEST_LABELS = 2
 _TAGGED_SHARE = 0.5
 _FAR_MORE = 10
@@ -59,9 +59,8 @@ def mend_names(words: list[Word]) -> None:
     tagged = Counter(word.text for word in capitalised if word.pos == "PROPN")
     labelled = Counter(word.text for word in capitalised if word.ent == "PERSON")
     for word in capitalised:
-        is_known = labelled[word.text] >= _FEWEST_LABELS and (
-            tagged[word.text] >= _TAGGED_SHARE * uses[word.text] or not in_lower_case[word.lower]
-        )
+        is_usual = labelled[word.text] >= _FEWEST_LABELS and tagged[word.text] >= _TAGGED_SHARE * uses[word.text]
+        is_known = is_usual or (labelled[word.text] > 0 and not in_lower_case[word.lower])
         if is_known and word.pos != "PROPN" and word.ent != "NORP" and _may_be_a_name(word):
             may_be_ordinary = is_opener(words, word) and in_lower_case[word.lower] and word.dep != "nsubj"
             if inside[word.lower] and not may_be_ordinary:

@@ -29,6 +29,7 @@ class Boundaries:
         prose = [word for word in tree.words if word.paragraph not in self._headlines]
         names = [word for word in prose if word.text[0].isupper() and is_name(word)]
         self._names = Counter(word.lower for word in names)
+        self._people = {word.lower for word in names if word.ent == "PERSON"}
         self._inside = {word.lower for word in names if not is_opener(tree.words, word)}
         self._ordinary = {word.text for word in prose if word.text.islower()}
 
@@ -36,11 +37,19 @@ class Boundaries:
         """Return those of the words of a supposed name that belong to it."""
         if head.paragraph in self._headlines:
             return self._in_headline(words, head)
+        if self._is_two_people(words):
+            return words[:1] if head is words[0] else words[2:]
         if len(words) > 1 and words[0] is not head and self._only_opens(words[0], words[1]):
             words = words[1:]
         while len(words) > 1 and words[-1].text.islower() and not words[0].text.islower():
             words = words[:-1]
         return words
+
+    def _is_two_people(self, words: list[Word]) -> bool:
+        """Whether one label covers two names and a preposition: "mistook Shing for Kit"."""
+        if len(words) != 3 or words[1].pos != "ADP" or words[1].lower == "of":
+            return False
+        return words[0].lower in self._people and words[2].lower in self._people
 
     def _only_opens(self, word: Word, following: Word) -> bool:
         """Whether a word has its capital only for beginning the sentence, before a name that stands alone elsewhere."""

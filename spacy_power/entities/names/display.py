@@ -129,7 +129,8 @@ class Namer:
             is_husbands = given_names().get(core[0]) == "m" or len(core[0]) == 1 or self._bearers[core[0]] > 1
             return "mrs" in titles and always and is_husbands
         is_usual = 2 * len(titled) > len(wordings) and not titles.isdisjoint(_TITLES_OF_ADDRESS)
-        return is_usual or (self._bearers[core[0]] > 1 and len(titled) * _MANY > len(wordings))
+        is_royal = not titles.isdisjoint(NOBLE_TITLES) and len(titled) * _MANY > len(wordings)
+        return is_usual or is_royal or (self._bearers[core[0]] > 1 and len(titled) * _MANY > len(wordings))
 
     def _without_titles(self, mention: Mention) -> str:
         name = mention.name

@@ -79,6 +79,7 @@ class Bearer:
         family_count: How often the text has their surname after a title or a given name, anyone's.
         gender: "f" or "m" where a title or the pronouns say so.
         count: How many mentions they have.
+        introduction: The use that comes first in the text.
     """
 
     name: Name
@@ -92,6 +93,7 @@ class Bearer:
     titles: Counter[str] = field(default_factory=Counter)
     keys: set[Hashable] = field(default_factory=set)
     stories: set[int] = field(default_factory=set)
+    introduction: Use = field(init=False)
 
     @property
     def styles(self) -> frozenset[str]:
@@ -111,15 +113,17 @@ class Bearer:
     @property
     def position(self) -> int:
         """Where the person is first named."""
-        return min(use.position for use in self.uses)
+        return self.introduction.position
 
     @property
     def is_relative(self) -> bool:
         """Whether they are first named as someone's kin."""
-        return min(self.uses, key=lambda use: use.position).is_relative
+        return self.introduction.is_relative
 
     def add(self, use: Use) -> None:
         """Give the person a use, and all that it says of them."""
+        if not self.uses or use.position < self.introduction.position:
+            self.introduction = use
         self.count += use.count
         self.uses.append(use)
         self.gender = self.gender or use.name.gender or use.gender
@@ -174,7 +178,7 @@ class Matcher:
         self._narrated: Counter[str] = Counter()
         self._families: Counter[str] = Counter()
         for use in self.uses:
-            self._narrated[use.name.core[0]] += use.narrated
+            self._narrated[use.name.core[0]] += use.narrated * (len(use.name.core) == 1)
             self._families[use.name.core[-1]] += use.count * (len(use.name.core) > 1 or bool(use.name.titles))
             if "miss" in use.name.standard_titles:
                 self._unmarried[full_form(use.name.core[0])] += use.count
@@ -214,7 +218,8 @@ class Matcher:
         name = use.name
         first, last = name.core[0], name.core[-1]
         is_full = len(name.core) > 1
-        hint = given_names().get(first, "") if is_full or self._is_given(name) else ""
+        spelt_out = next((word for word in name.core[:-1] if len(word) > 1), first)
+        hint = given_names().get(spelt_out, "") if is_full or self._is_given(name) else ""
         is_husbands = is_full and hint == "m" and "mrs" in name.standard_titles
         given = first if (is_full or self._is_given(name)) and not is_husbands else None
         bearer.given, bearer.surname = given, last if is_full or not given else None
@@ -246,7 +251,8 @@ class Matcher:
         else:
             found = self._for_surname(use)
         found = self._with_evidence(use, found) if self.cautious else found
-        found = _prefer(found, lambda bearer: not name.standard_titles.isdisjoint(bearer.titles))
+        if self.cautious or len(name.core) > 1 or self._is_given(name):
+            found = _prefer(found, lambda bearer: not name.standard_titles.isdisjoint(bearer.titles))
         if self.cautious:
             found = _prefer(found, lambda bearer: bool(use.leaning) and use.leaning == bearer.likely_gender)
         return found
@@ -280,6 +286,7 @@ class Matcher:
         is_wifes = "mrs" in name.standard_titles and given_names().get(core[0]) == "m"
         found = [each for each in found if bool(each.given) != is_wifes or each.gender == "f" == name.gender]
         found = [each for each in found if not self._are_two(core[0], each.name.core[0])]
+        found = [each for each in found if each.name.core == core or not _comes_too_late(each, use)]
         for is_match in (
             lambda full: is_spelling_of(core, full, nicknames=False) or is_spelling_of(full, core, nicknames=False),
             lambda full: is_spelling_of(core, full, nicknames=True) or is_spelling_of(full, core, nicknames=True),
@@ -306,26 +313,27 @@ class Matcher:
         return _prefer(found, lambda each: each.given == word)
 
     def _for_surname(self, use: Use) -> list[Bearer]:
-        word, titles = use.name.core[0], use.name.standard_titles
+        word = use.name.core[0]
         found = self._fitting(use, self._by_surname.get(word, []), self._namesakes.get((word,), []))
+        found = [each for each in found if not _comes_too_late(each, use)]
         by_given = self._fitting(use, self._by_given.get(full_form(word), []))
-        if not self.cautious and not titles & _WIVES_STYLES:
-            # "President Harlow" is not the niece who is introduced further on.
-            found = [each for each in found if not (each.uses and _is_later_relative(each.uses[0], use))]
-        if not titles:
-            by_given = [each for each in by_given if not _keeps_title(each)]
-            # Where a family shares a surname, the bare name is not used of its Miss, Mrs. or aunt.
-            unstyled = [each for each in found if not _has_family_title(each) or use.leaning == "f"]
-            found = [each for each in found if use.leaning != "m" or each.gender != "f"]
-            return list(dict.fromkeys(by_given + unstyled)) or found or self._by_middle_name(use)
-        # A Mrs. Charles Wilcox who comes later is so called to tell her from Mrs. Wilcox.
-        found = [each for each in found if self.cautious or not _is_later_wife(each, use)]
-        if titled := [each for each in found + by_given if not titles.isdisjoint(each.titles)]:
-            if "miss" not in titles:
-                return titled
-        elif titles & _OWN_TITLES or (titles & _WIVES_STYLES and word in self._unmarried and not self.cautious):
-            return []  # Where there is a Miss Lucas, Charlotte Lucas is not Lady Lucas unless the text calls her so.
-        found = [each for each in found if _may_take(each, titles)]
+        if use.name.titles:
+            return self._for_titled_surname(use, found, by_given)
+        found = [each for each in found if use.leaning != "m" or each.gender != "f"]
+        found = [each for each in found if not self._has_other_name(each, use)]
+        # Where a family shares a surname, the bare name is not used of its Miss, Mrs. or aunt.
+        unstyled = [each for each in found if not _has_family_title(each) or use.leaning == "f"]
+        by_given = [each for each in by_given if not _keeps_title(each)]
+        return list(dict.fromkeys(by_given + unstyled)) or found or self._by_middle_name(use)
+
+    def _for_titled_surname(self, use: Use, found: list[Bearer], by_given: list[Bearer]) -> list[Bearer]:
+        word, titles = use.name.core[0], use.name.standard_titles
+        titled = [each for each in found + by_given if not titles.isdisjoint(each.titles)]
+        # Where there is a Miss Lucas, Charlotte Lucas is not Lady Lucas unless the text calls her so.
+        has_daughters = titles & _WIVES_STYLES and word in self._unmarried and not self.cautious
+        if titles & _OWN_TITLES or has_daughters or (titled and (self.cautious or titles.isdisjoint(("mr", "miss")))):
+            return titled
+        found = [each for each in found if each in titled or _may_take(each, titles)]
         familiar = [each for each in found if self._narrated[each.given or ""] >= _NARRATED_OFTEN]
         if titles.isdisjoint(COURTESY_TITLES) or ("mrs" in titles and len(familiar) > 1):
             # Those whom the narrator calls by their given names are the children of the general or the lady.
@@ -333,11 +341,21 @@ class Matcher:
         if titles & _WIVES_STYLES:
             # Mme. Duval is the wife of any Duval who is not known to be a woman.
             found = [each for each in found if not each.given or each.likely_gender == "f"]
-        if "miss" in titles and len(found) > 1 and not self.cautious:
+        found = _prefer(found, lambda each: each.likely_gender in ("", use.name.gender))
+        sisters = [each for each in found if self._bare[full_form(each.given or "")] >= _NARRATED_OFTEN]
+        if "miss" in titles and len(sisters) > 1:
             # "Miss Bennet" is the eldest daughter; it is her sisters who are "Miss Elizabeth".
-            return [min(_prefer(found, lambda each: not each.is_relative), key=self._junior_share)]
+            return [min(sisters, key=self._junior_share)]
         # "Mr. Xi" is Xi Jinping, if nobody calls him Jinping.
-        return found or [each for each in by_given if each.surname not in self._alone and word not in given_names()]
+        is_first = word not in given_names()
+        return found or titled or [each for each in by_given if is_first and each.surname not in self._alone]
+
+    def _has_other_name(self, bearer: Bearer, use: Use) -> bool:
+        """Whether a full name that comes once, and late, is two people whom the parse ran together: "told Kit Shing"."""
+        if self.cautious or len(bearer.name.core) == 1 or bearer.uses[0].count != 1:
+            return False
+        is_late = bearer.uses[0].position > max(use.position, bearer.position)
+        return is_late and min(self._narrated[bearer.given or ""], use.narrated) >= _NARRATED_OFTEN
 
     def _by_middle_name(self, use: Use) -> list[Bearer]:
         """Return Pedro Sánchez Pérez for "Sánchez", who is not called Pérez."""
@@ -383,13 +401,16 @@ def _full_names(bearer: Bearer) -> Iterator[tuple[str, ...]]:
     return (core for core in (fullest, *others) if len(core) > 1)
 
 
-def _is_later_relative(full: Use, short: Use) -> bool:
-    return full.is_relative and full.position > short.position and len(full.name.core) > 1
+def _comes_too_late(bearer: Bearer, short: Use) -> bool:
+    """Whether a full name comes in only to tell someone from the bearer of a surname that is in use already.
 
-
-def _is_later_wife(bearer: Bearer, short: Use) -> bool:
-    has_husbands_name = len(bearer.name.core) > 1 and not bearer.given
-    return has_husbands_name and bearer.position > short.position and short.count >= _TITLED_OFTEN
+    "President Harlow" is not "his niece Mary Harlow", and "Mrs. Wilcox" is not a later "Mrs. Charles Wilcox".
+    """
+    if len(bearer.name.core) == 1 or bearer.position <= short.position:
+        return False
+    if not bearer.given:
+        return short.count >= _TITLED_OFTEN
+    return bearer.is_relative and _WIVES_STYLES.isdisjoint(short.name.standard_titles)
 
 
 def _has_family_title(bearer: Bearer) -> bool:
