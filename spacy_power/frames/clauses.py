@@ -13,7 +13,7 @@ from spacy_power.frames.roles import Roles
 from spacy_power.frames.stance import Modality, Stance, verb_stance
 from spacy_power.frames.states import find_states
 from spacy_power.frames.tree import Tree, Word
-from spacy_power.frames.verbs import is_event_verb, is_semi_auxiliary, verb_roles
+from spacy_power.frames.verbs import is_event_verb, is_semi_auxiliary, requested_verb, verb_roles
 from spacy_power.frames.words import REFLEXIVES
 
 Trigger = Literal["verb", "noun", "state"]
@@ -45,11 +45,16 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset(), triggers: Tr
         phrases: Prepositional verbs to recognise beside the built-in ones.
         triggers: "all" adds the events that nouns and states name.
     """
-    clauses = [
-        _clause(tree, word, "verb", verb_roles(tree, word, phrases), verb_stance(tree, word))
-        for word in tree.words
-        if not word.in_heading and is_event_verb(word)
-    ]
+    found: dict[Word, Clause] = {}
+    for word in tree.words:
+        if word.in_heading or not is_event_verb(word):
+            continue
+        verb, roles = word, verb_roles(tree, word, phrases)
+        if requested := requested_verb(tree, word):
+            themes = [theme for theme in roles.themes if theme is not requested]
+            verb, roles = requested, roles._replace(predicate=requested.lemma, themes=themes)
+        found[verb] = _clause(tree, verb, "verb", roles, verb_stance(tree, word))
+    clauses = list(found.values())
     return add_nouns_and_states(tree, clauses) if triggers == "all" else clauses
 
 

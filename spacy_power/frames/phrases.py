@@ -66,7 +66,9 @@ def conjuncts(word: Word) -> list[Word]:
     found = [word]
     for member in found:
         for child in member.children:
-            joined = (child.dep == "conj" or is_listed(child)) and (child.pos in NOMINAL or is_name(child))
+            joined = (child.dep == "conj" or is_listed(child) or _follows_but_also(child)) and (
+                child.pos in NOMINAL or is_name(child)
+            )
             # "The Food and Drug Administration" is one name, and "but not Tom" takes no part.
             one_name = child.ent == "ORG" and child.ent_start == member.ent_start
             if joined and not one_name and not is_contrasted(child):
@@ -74,14 +76,41 @@ def conjuncts(word: Word) -> list[Word]:
     return found
 
 
+def _follows_but_also(word: Word) -> bool:
+    """Whether a supposed apposition is "Helen" in "not only Maria but also Helen"."""
+    return word.dep == "appos" and word.head.has("preconj", ("not",)) and word.head.has("cc", ("but",))
+
+
+def is_rejected(word: Word) -> bool:
+    """Whether a phrase is named only to be put right: "Maria" in "not Maria but Helen"."""
+    replacement = word.child("conj")
+    if replacement is None or not word.has("cc", ("but",)) or replacement.pos in ("VERB", "AUX"):
+        return False
+    # The parser hangs the "not" on the phrase or on its verb.
+    near = [other for other in (*word.children, *word.head.children) if other.i < word.i]
+    if any(other.lower in ("only", "just", "merely") for other in near):
+        return False
+    return any(other.lower == "not" and (other.head is word or other.i == word.left - 1) for other in near)
+
+
+def _possession(word: Word) -> Word | None:
+    """Return "pensions" for "workers" in "workers' and retirees' pensions", which parsers read as a list of two."""
+    near = (*word.children, *word.head.children)
+    marked = (other for other in near if other.i == word.i + 1)
+    if not any(mark.tag == "POS" or (mark.text in ("'", "’") and word.tag == "NNS") for mark in marked):
+        return None
+    # After the mark comes "and", and then the second possessor.
+    return next((other for other in near if other.left == word.i + 3 and other.child("poss")), None)
+
+
 def referents(word: Word) -> list[Word]:
     """Return the heads that an argument stands for: each conjunct, with partitives looked through."""
     found = []
-    pending = conjuncts(word)[::-1]
+    pending = conjuncts(_possession(word) or word)[::-1]
     while pending:
         member = pending.pop()
         if whole := whole_of(member):
             pending.extend(conjuncts(whole)[::-1])
-        else:
+        elif not is_rejected(member):
             found.append(member)
     return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from spacy_power.frames.phrases import whole_of
+from spacy_power.frames.phrases import is_rejected, whole_of
 from spacy_power.frames.subjects import DEEPEST, is_finite, is_infinitive, own_subject
 from spacy_power.frames.tree import Tree, Word
 from spacy_power.frames.words import (
@@ -77,7 +77,8 @@ def _has_negation(tree: Tree, verb: Word) -> bool:
     for child in verb.children:
         if child.dep == "neg" or (child.lower in ("never", "neither", "nor") and child.i < verb.i):
             following = tree.lower_at(child.i + 1)
-            if following not in ("only", "just", "merely", "but"):
+            corrects = any(other.left == child.i + 1 and is_rejected(other) for other in verb.children)
+            if following not in ("only", "just", "merely", "but") and not corrects:
                 return True
         if child.lower in ("longer", "more") and tree.lower_at(child.i - 1) == "no" and child.dep == "advmod":
             return True

@@ -35,6 +35,9 @@ def is_passive(verb: Word, depth: int = 0) -> bool:
     """Whether the verb is passive, with or without an auxiliary."""
     if verb.tag not in ("VBN", "VBD", "JJ") or verb.lemma in INTRANSITIVE - {"stop", "try", "turn", "think", "run"}:
         return False
+    # In "he's had a bad day" and "she's always said so" the parser reads "has" as "is".
+    if verb.has("auxpass", ("'s", "’s")) and not verb.child("agent") and _is_perfect(verb):
+        return False
     if verb.child("auxpass", "agent", "nsubjpass"):
         return True
     if verb.tag != "VBN" or verb.child("aux"):
@@ -42,6 +45,12 @@ def is_passive(verb: Word, depth: int = 0) -> bool:
     if verb.dep == "conj" and not verb.child("nsubj"):
         return depth < DEEPEST and is_passive(verb.head, depth + 1) and not verb.child("dobj", "ccomp")
     return verb.dep in ("acl", "advcl", "acomp", "oprd", "xcomp", "ccomp", "relcl") and not verb.child("dobj", "ccomp")
+
+
+def _is_perfect(verb: Word) -> bool:
+    if verb.has("auxpass", ("been", "being", "getting")):
+        return False
+    return verb.lemma in ("have", "get", "decide") or verb.child("dobj", "ccomp") is not None
 
 
 def inverted_speaker(tree: Tree, verb: Word) -> Word | None:
@@ -68,10 +77,19 @@ def antecedent(word: Word) -> Word:
     for _ in range(DEEPEST):
         if verb.dep == "relcl":
             return verb.head if verb.head.i < word.i and (word.lower != "that" or word.i < verb.i) else word
+        if verb.dep == "ccomp" and word.lower != "that" and (focus := _focus(verb)):
+            return focus
         if verb.dep not in ("xcomp", "conj", "prep", "agent", "ccomp", "dative", "acomp", "pobj", "nsubj"):
             break
         verb = verb.head
     return word
+
+
+def _focus(verb: Word) -> Word | None:
+    """Return "Helen" in "it was Helen who left"."""
+    copula = verb.head
+    focus = copula.child("attr") if copula.lemma == "be" and copula.has("nsubj", ("it",)) else None
+    return focus if focus and focus.i < verb.i else None
 
 
 def own_subject(verb: Word) -> Word | None:
@@ -106,7 +124,7 @@ def subject_of(tree: Tree, verb: Word, depth: int = 0) -> Word | None:
         return antecedent(subject)
     if depth == DEEPEST or verb.child("csubj", "csubjpass", "expl"):
         return None
-    head = verb.head
+    head = _resumed_verb(tree, verb) or verb.head
     if verb.dep in ("conj", "acomp") or (verb.dep in ("dep", "ccomp") and verb.i > head.i and _continues(verb)):
         return subject_of(tree, head, depth + 1) if head.pos in (*_VERBAL, "ADJ") else None
     if verb.dep in ("xcomp", "advcl", "oprd"):
@@ -116,6 +134,25 @@ def subject_of(tree: Tree, verb: Word, depth: int = 0) -> Word | None:
     if verb.dep in ("acl", "relcl"):
         return _owner(tree, head, depth + 1) if is_infinitive(verb) and not is_passive(verb) else head
     return None
+
+
+def _resumed_verb(tree: Tree, verb: Word) -> Word | None:
+    """Return the main verb that ", and" goes back to: "she was the first to say that the firm had debts, and left".
+
+    The parser joins such a verb to the nearest one, though that only describes a thing.
+    """
+    nearest = verb.head
+    if verb.dep != "conj" or nearest.dep != "ccomp" or nearest.lemma not in ("be", "have") or verb.child("aux"):
+        return None
+    conjunction, subject = nearest.child("cc"), own_subject(nearest)
+    if conjunction is None or tree.lower_at(conjunction.i - 1) != "," or subject is None or subject.pos != "NOUN":
+        return None
+    main = nearest.head
+    for _ in range(DEEPEST):
+        if main.pos in _VERBAL and is_finite(main):
+            break
+        main = main.head
+    return main if main.i < nearest.i and main.tag == verb.tag and main.quote == verb.quote else None
 
 
 def _continues(verb: Word) -> bool:
