@@ -6,6 +6,8 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
+from spacy_power.frames.corrector.correcting import corrected
+from spacy_power.frames.corrector.network import read_network
 from spacy_power.frames.nouns.finding import is_event_noun, noun_roles
 from spacy_power.frames.nouns.stance import noun_stance
 from spacy_power.frames.nouns.support import Support, support_of
@@ -13,7 +15,7 @@ from spacy_power.frames.roles import Roles
 from spacy_power.frames.stance import Modality, Stance, verb_stance
 from spacy_power.frames.states import find_states
 from spacy_power.frames.tree import Tree, Word
-from spacy_power.frames.verbs import is_event_verb, is_semi_auxiliary, requested_verb, verb_roles
+from spacy_power.frames.verbs import displaced_verb, is_semi_auxiliary, roles_by_rule
 from spacy_power.frames.words import REFLEXIVES
 
 Trigger = Literal["verb", "noun", "state"]
@@ -45,16 +47,12 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset(), triggers: Tr
         phrases: Prepositional verbs to recognise beside the built-in ones.
         triggers: "all" adds the events that nouns and states name.
     """
-    found: dict[Word, Clause] = {}
-    for word in tree.words:
-        if word.in_heading or not is_event_verb(word):
-            continue
-        verb, roles = word, verb_roles(tree, word, phrases)
-        if requested := requested_verb(tree, word):
-            themes = [theme for theme in roles.themes if theme is not requested]
-            verb, roles = requested, roles._replace(predicate=requested.lemma, themes=themes)
-        found[verb] = _clause(tree, verb, "verb", roles, verb_stance(tree, word))
-    clauses = list(found.values())
+    clauses = []
+    for word, roles in corrected(tree, roles_by_rule(tree, phrases), read_network()).items():
+        verb = displaced_verb(tree, word) or word
+        if verb is not word:
+            roles = roles._replace(predicate=verb.lemma, themes=[theme for theme in roles.themes if theme is not verb])
+        clauses.append(_clause(tree, verb, "verb", roles, verb_stance(tree, word)))
     return add_nouns_and_states(tree, clauses) if triggers == "all" else clauses
 
 

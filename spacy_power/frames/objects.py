@@ -16,10 +16,12 @@ from spacy_power.frames.words import (
     PERCEPTION,
     RELATIVE_PRONOUNS,
     SPEECH_VERBS,
+    words,
 )
 
 # One can warn or beg someone, but in "laughed and thanked her" she is not laughed.
 _SPEECH_WITHOUT_HEARER = SPEECH_VERBS - {"warn", "beg", "urge", "order"}
+_DEGREES = words("best bit enough less little lot more much")
 
 
 def own_objects(tree: Tree, verb: Word, subject: Word | None) -> tuple[list[Word], list[Word]]:
@@ -32,7 +34,7 @@ def own_objects(tree: Tree, verb: Word, subject: Word | None) -> tuple[list[Word
         is_object = child.dep in ("dobj", "dative") or (child.dep == "attr" and verb.lemma not in COPULAS)
         # In "punished not Tom but David" the parser takes the object for an adverb.
         is_object = is_object or (child.dep == "npadvmod" and child.i > verb.i and is_rejected(child))
-        if not is_object or child is speaker or child is subject or child.pos == "ADP":
+        if not is_object or _is_degree(child) or child is speaker or child is subject or child.pos == "ADP":
             continue
         # What is said in a quotation is no object of the tag.
         if child.quote != verb.quote and verb.lemma in SPEECH_VERBS and (child.i < verb.i or verb.lemma == "say"):
@@ -42,6 +44,11 @@ def own_objects(tree: Tree, verb: Word, subject: Word | None) -> tuple[list[Word
         fronted = [child for child in direct if child.i < verb.i]
         return fronted[:1] or direct[-1:], indirect + [c for c in (direct if fronted else direct[:-1]) if c.i > verb.i]
     return (direct, indirect) if direct else (indirect, [])
+
+
+def _is_degree(word: Word) -> bool:
+    """Whether a supposed object only says how much: "cared little", "suffered a lot"."""
+    return word.lower in _DEGREES and not word.child("nummod") and not word.has("prep", ("of",))
 
 
 def prepositional_theme(
@@ -59,8 +66,8 @@ def prepositional_theme(
                 options.append((f"{before.lower} {child.lower}", child))
             if not particle:
                 options.append((child.lower, child))
-    for words, preposition in options:
-        predicate = f"{verb.lemma} {words}"
+    for wording, preposition in options:
+        predicate = f"{verb.lemma} {wording}"
         if predicate not in PREPOSITIONAL_VERBS and predicate not in phrases:
             continue
         noun = preposition.child("pobj")

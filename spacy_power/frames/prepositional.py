@@ -5,7 +5,8 @@ place, time or means ("go to", "live in") are not. The multiword entries of a lo
 """
 
 _VERBS_BY_PREPOSITION = {
-    "about": "ask boast brag care complain forget hear know learn speak talk think wonder worry",
+    "about": "ask boast brag care complain forget hear know learn speak talk think wonder worry write",
+    "across": "come",
     "after": "chase inquire look lust",
     "against": "battle campaign conspire discriminate fight guard plot protest rail rebel retaliate revolt sin "
     "struggle testify vote",
@@ -17,13 +18,13 @@ _VERBS_BY_PREPOSITION = {
     "pay plead pray provide search send vote vouch wait wish work yearn",
     "forward to": "look",
     "from": "benefit borrow escape flee hide profit recoil recover resign shrink suffer withdraw",
-    "in": "believe confide engage intervene invest meddle participate result specialize trust",
+    "in": "believe confide engage intervene invest meddle participate persist result specialize trust",
     "in to": "cave give",
     "into": "barge bump crash look",
     "of": "approve beware consist despair disapprove dispose dream hear know speak talk think tire",
-    "on": "agree bet call check center centre cheat choke comment concentrate count depend dote dwell eavesdrop "
-    "encroach feed fire fixate focus gag impose infringe insist intrude lean pick pounce prey rat rely rivet spit spy "
-    "strangle survive trample trip work",
+    "on": "agree bet call center centre cheat check choke comment concentrate count depend dote dwell eavesdrop "
+    "embark encroach feed fire fixate focus gag impose infringe insist intrude lean pick pounce prey rat rely "
+    "rivet spit spy strangle survive touch trample trip work",
     "out against": "lash speak",
     "out at": "lash",
     "out on": "walk",

@@ -13,11 +13,26 @@ from spacy_power.frames.words import (
     RELATIVE_PRONOUNS,
     SPEECH_VERBS,
     SUBJECT_CONTROL,
+    words,
 )
 
 # Bounds every walk up the tree, so that a list of a thousand verbs costs no more a word than prose.
 DEEPEST = 12
 _VERBAL = ("VERB", "AUX")
+_COMPOUNDING_VERBS = words(
+    "administer appoint approve back control dominate employ finance fund govern hold lead occupy operate own rule run "
+    "sanction sponsor support train"
+)
+_OWNER_AFTER = {
+    "of": words("ability attempt decision desire duty effort failure intention power refusal right"),
+    "on": words("call obligation pressure"),
+}
+# What follows these phrases is done by the subject of the main verb: "in order to", "with the aim of".
+_BORROWS_SUBJECT = {
+    "in": words("attempt bid charge danger effort habit hope order position"),
+    "with": words("aim hope intent intention view"),
+    "for": words("purpose sake"),
+}
 
 
 def is_infinitive(verb: Word) -> bool:
@@ -38,13 +53,18 @@ def is_passive(verb: Word, depth: int = 0) -> bool:
     # In "he's had a bad day" and "she's always said so" the parser reads "has" as "is".
     if verb.has("auxpass", ("'s", "’s")) and not verb.child("agent") and _is_perfect(verb):
         return False
-    if verb.child("auxpass", "agent", "nsubjpass"):
+    if verb.child("auxpass", "agent", "nsubjpass") or is_compound_participle(verb):
         return True
     if verb.tag != "VBN" or verb.child("aux"):
         return False
     if verb.dep == "conj" and not verb.child("nsubj"):
         return depth < DEEPEST and is_passive(verb.head, depth + 1) and not verb.child("dobj", "ccomp")
     return verb.dep in ("acl", "advcl", "acomp", "oprd", "xcomp", "ccomp", "relcl") and not verb.child("dobj", "ccomp")
+
+
+def is_compound_participle(word: Word) -> bool:
+    """Whether a word is the participle in "US-backed rebels" or "a state-run paper"."""
+    return word.dep == "amod" and word.lemma in _COMPOUNDING_VERBS and word.child("npadvmod") is not None
 
 
 def _is_perfect(verb: Word) -> bool:
@@ -55,13 +75,12 @@ def _is_perfect(verb: Word) -> bool:
 
 def inverted_speaker(tree: Tree, verb: Word) -> Word | None:
     """Return the speaker in a tag such as '"Go," said David', which parsers often take for an object."""
-    words = tree.words
-    if verb.lemma not in SPEECH_VERBS or verb.quote >= 0 or not 0 < verb.i < len(words) - 1:
+    if verb.lemma not in SPEECH_VERBS or verb.quote >= 0 or not 0 < verb.i < len(tree.words) - 1:
         return None
-    if words[verb.i - 1].quote < 0:
+    if tree.words[verb.i - 1].quote < 0:
         return None
     # The speaker is the head of the phrase that starts right after the verb.
-    word = words[verb.i + 1]
+    word = tree.words[verb.i + 1]
     for _ in range(DEEPEST):
         if word.dep not in ("det", "amod", "compound", "poss", "nmod") or word.head.i < word.i:
             break
@@ -120,6 +139,8 @@ def _stray_subject(tree: Tree, verb: Word) -> Word | None:
 
 def subject_of(tree: Tree, verb: Word, depth: int = 0) -> Word | None:
     """Return the head of the verb's grammatical subject."""
+    if is_compound_participle(verb):
+        return verb.head
     if subject := inverted_speaker(tree, verb) or own_subject(verb) or _stray_subject(tree, verb):
         return antecedent(subject)
     if depth == DEEPEST or verb.child("csubj", "csubjpass", "expl"):
@@ -218,6 +239,14 @@ def _owner(tree: Tree, noun: Word, depth: int) -> Word | None:
     """Return who holds a noun that takes a verb: "her decision to leave", "she has the right to vote"."""
     if owner := noun.child("poss"):
         return owner
+    for child in noun.children:
+        # "An attempt by the inventor to cross", "pressure on him to resign".
+        names_owner = child.lower == "by" or noun.lemma in _OWNER_AFTER.get(child.lower, ())
+        if names_owner and child.dep == "prep" and (owner := child.child("pobj")):
+            return owner
+    if noun.dep == "pobj" and noun.lemma in _BORROWS_SUBJECT.get(noun.head.lower, ()):
+        verb = noun.head.head
+        return subject_of(tree, verb, depth) if verb.pos in _VERBAL and not is_passive(verb) else None
     if noun.dep == "dobj" and noun.head.lemma in ("give", "offer", "grant", "allow"):
         return noun.head.child("dative")
     if noun.dep == "dobj" or (noun.dep == "attr" and noun.lower in ("first", "last", "one", "person", "woman", "man")):

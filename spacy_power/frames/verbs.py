@@ -11,6 +11,7 @@ from spacy_power.frames.proper_names import is_name
 from spacy_power.frames.roles import Roles, heads_of
 from spacy_power.frames.subjects import (
     antecedent,
+    is_compound_participle,
     is_infinitive,
     is_passive,
     own_subject,
@@ -26,16 +27,21 @@ from spacy_power.frames.words import (
 _NO_EVENT = frozenset({"aux", "auxpass", "amod", "prep", "compound", "nmod", "intj"})
 
 
-def is_event_verb(word: Word) -> bool:
-    """Whether a word is a verb, other than "be" and the auxiliaries."""
-    return _is_verb(word) and _is_event(word)
+def roles_by_rule(tree: Tree, phrases: Container[str] = frozenset()) -> dict[Word, Roles]:
+    """Return the roles of every verb but "be" and the auxiliaries, in order.
+
+    Args:
+        tree: The parse.
+        phrases: Prepositional verbs to recognise beside the built-in ones.
+    """
+    return {word: _roles(tree, word, phrases) for word in tree.words if _is_verb(word) and _is_event(tree, word)}
 
 
 def _is_verb(word: Word) -> bool:
     """The parser often finds a verb that the tagger missed: only a verb has an object, or an auxiliary."""
     if word.pos in ("VERB", "AUX"):
         return True
-    if not word.children or word.pos not in ("NOUN", "PROPN", "ADJ", "ADP", "INTJ"):
+    if not word.children or word.pos not in ("NOUN", "PROPN", "ADJ", "ADP", "INTJ", "ADV"):
         return False
     main_clause = word.dep in ("ROOT", "conj", "advcl", "relcl") and word.child("nsubj") is not None
     return (
@@ -45,32 +51,36 @@ def _is_verb(word: Word) -> bool:
     )
 
 
-def _is_event(verb: Word) -> bool:
-    # An adjective has no object, and an auxiliary neither a subject nor an object of its own.
-    mislabelled = verb.dep in ("amod", "aux") and verb.child("dobj", "nsubj") is not None
-    if (
-        (verb.dep in _NO_EVENT and not mislabelled)
-        or verb.lemma == "be"
-        or verb.tag == "MD"
-        or not verb.lemma[:1].isalpha()
-    ):
+def _is_event(tree: Tree, verb: Word) -> bool:
+    if verb.in_heading or verb.lemma == "be" or not verb.lemma[:1].isalpha() or displaced_verb(tree, verb.head) is verb:
         return False
+    if verb.tag == "MD":
+        return displaced_verb(tree, verb) is not None
+    if verb.dep in _NO_EVENT:
+        # An adjective has no object, and an auxiliary no subject of its own.
+        mislabelled = verb.dep in ("amod", "aux", "compound") and verb.child("dobj", "nsubj") is not None
+        return mislabelled or (is_compound_participle(verb) and is_passive(verb))
     return verb.pos != "AUX" or verb.lemma in ("have", "do", "get")
 
 
-def requested_verb(tree: Tree, verb: Word) -> Word | None:
-    """Return "forward" in "could you please forward it", where the parse has made "please" the verb."""
-    if verb.lower != "please" or verb.i + 1 == len(tree.words) or is_infinitive(verb):
+def displaced_verb(tree: Tree, verb: Word) -> Word | None:
+    """Return "forward" where the parse gives its place to another word: "please forward it", "I shall forward it"."""
+    if (verb.lower != "please" and verb.tag != "MD") or verb.dep == "aux" or is_infinitive(verb):
         return None
-    following = tree.words[verb.i + 1]
+    position = verb.i + 1 + (verb.tag == "MD" and tree.lower_at(verb.i + 1) == "you")
+    if position >= len(tree.words):
+        return None
+    following = tree.words[position]
+    if following.head is not verb or following.dep in ("prep", "xcomp", "ccomp", "neg", "conj"):
+        return None
+    if verb.tag == "MD":
+        return following if following.pos in ("ADV", "ADP") and verb.child("dobj") else None
     polite = tree.lower_at(verb.i - 1) == "you" or own_subject(verb) is None
     # "Please her" and "please the king" have a true object.
-    bare = following.pos not in ("PRON", "DET", "PROPN", "PUNCT") and following.tag != "NNS"
-    return following if polite and bare and following.head is verb and following.dep != "prep" else None
+    return following if polite and following.tag in ("NN", "RB", "RP", "JJ", "VB") else None
 
 
-def verb_roles(tree: Tree, verb: Word, phrases: Container[str]) -> Roles:
-    """Return a verb's roles, with `phrases` as prepositional verbs beside the built-in ones."""
+def _roles(tree: Tree, verb: Word, phrases: Container[str]) -> Roles:
     passive = is_passive(verb)
     subject = subject_of(tree, verb)
     objects, recipients = own_objects(tree, verb, subject)
@@ -119,6 +129,8 @@ def is_semi_auxiliary(tree: Tree, verb: Word) -> bool:
 
 def _passive_agents(tree: Tree, verb: Word) -> list[Word]:
     """Return the nouns after "by", which "arrested and charged by the police" gives to both verbs."""
+    if is_compound_participle(verb):
+        return [child for child in verb.children if child.dep == "npadvmod"]
     # In "was given an order by the captain" the parse may hang the agent on the object.
     sharing = [verb, *(child for child in verb.children if child.dep == "dobj")]
     following = verb.child("conj")

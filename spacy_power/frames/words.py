@@ -50,18 +50,6 @@ DENIES_GERUND = words("avoid deny resist help escape")
 DENIES_FROM = words("abstain ban bar block deter discourage dissuade keep prevent prohibit refrain stop")
 # Negating one of these leaves its complement standing: "did not hesitate to".
 NEGATION_STOPS = words("hesitate cease stop regret mind scruple")
-# The infinitive happens if the verb does: "managed to". Other infinitives are wishes, plans or purposes.
-IMPLIES_INFINITIVE = words(
-    "able appear begin bother cause cease chance come compel continue contrive dare find first force get glad go "
-    "happen happy hasten help last lead make manage oblige persuade pleased proceed prompt proud prove seem sorry "
-    "start surprised tend use venture"
-)
-# Their complements are wishes, plans or suppositions, whatever the form.
-IMAGINES = words(
-    "consider contemplate demand dream fear hope imagine intend plan pretend propose recommend request risk suppose "
-    "want wish"
-)
-CONDITIONS = words("if unless whether lest provided")
 # With "to" these are auxiliaries: "is going to", "used to".
 SEMI_AUXILIARIES = words("going gon used got supposed ought")
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from spacy_power.frames.factuality.negation import is_negative
 from spacy_power.frames.nouns.support import Support, first_conjunct
 from spacy_power.frames.nouns.words import AVERTING, UNREAL_ADJECTIVES, UNREAL_GOVERNORS
-from spacy_power.frames.stance import Stance, is_negative, verb_stance
+from spacy_power.frames.stance import Stance, verb_stance
 from spacy_power.frames.tree import Tree, Word
 
 _GOVERNING_PREPOSITIONS = ("of", "for", "with")
