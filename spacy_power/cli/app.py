@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 from spacy_power import __version__
-from spacy_power.cli import analyze, cast, console, outputs, questions, verbs
+from spacy_power.cli import analyze, cast, console, outputs, plot, questions, verbs
 from spacy_power.errors import PowerError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -34,6 +34,7 @@ for _command in (
     analyze.analyze,
     cast.cast,
     outputs.report,
+    plot.plot,
     questions.compare,
     questions.trend,
     questions.decompose,

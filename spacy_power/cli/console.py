@@ -13,17 +13,18 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 from rich.table import Table
 from rich.text import Text
 
+from spacy_power.phrasing import printable
+
 if TYPE_CHECKING:
     import pandas as pd
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SIGNED = re.compile(r"power|agency|score|difference|effect_size|low|high|baseline")
 _LOG_WIDTH = 240
 
 
 def _plain(text: object, style: str = "") -> Text:
     """Keep users' text from being read as rich's markup or as a terminal's commands."""
-    return Text(_CONTROL.sub("\ufffd", str(text)), style=style)
+    return Text(printable(text), style=style)
 
 
 def tell(message: str, label: str = "", style: str = "") -> None:
@@ -36,17 +37,31 @@ def note(message: str) -> None:
     tell(message, "Note: ", "yellow")
 
 
+def warning(message: str) -> None:
+    """Print a reason to doubt a result."""
+    tell(message, "Warning: ", "bold yellow")
+
+
 def error(message: str) -> None:
     """Print what went wrong."""
     tell(message, "Error: ", "bold red")
 
 
+def write(text: str) -> None:
+    """Print a result that is text."""
+    print(printable(text))
+
+
 def show(frame: pd.DataFrame) -> None:
-    """Print a table, without the columns that are empty."""
+    """Print a table, without the columns that are empty. Its notes, which are long, go below it."""
     import pandas as pd
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     frame = frame.replace("", None).dropna(axis="columns", how="all") if len(frame) else frame
+    notes = {}
+    if "note" in frame:
+        notes = {text: f"[{number}]" for number, text in enumerate(frame["note"].dropna().unique(), 1)}
+        frame = frame.assign(note=frame["note"].map(notes))
     for name, column in frame.items():
         is_number = pd.api.types.is_numeric_dtype(column)
         table.add_column(_plain(name), justify="right" if is_number else "left", overflow="fold")
@@ -55,6 +70,8 @@ def show(frame: pd.DataFrame) -> None:
         table.add_row(*(_plain("" if pd.isna(value) else _format(name, value)) for name, value in cells))
     console = Console()
     (console if console.is_terminal else Console(width=_LOG_WIDTH)).print(table)
+    for text, number in notes.items():
+        console.print(_plain(f"{number} ", "bold yellow") + _plain(text), soft_wrap=True)
 
 
 def _format(column: str, value: Any) -> str:

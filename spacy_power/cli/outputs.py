@@ -13,7 +13,7 @@ from spacy_power.cli.studies import open_study
 if TYPE_CHECKING:
     from spacy_power.study import Study
 
-_ROWS_SHOWN = 20
+_WARNINGS_SHOWN = 20
 
 
 def report(
@@ -40,11 +40,26 @@ def report(
 
 
 def export(study: "Study", folder: Path, by: list[str] | None) -> None:
+    """Write a study's files, and print its main scores and what a reader must know about them."""
+    from spacy_power.output import summary
+
     console.tell("Writing the tables and the report")
     written = study.export(folder, by=by)
-    summary = study.summary()
-    if by and study.manifest["view"]["groups"] and len(split := study.scores(by=by)) <= _ROWS_SHOWN:
-        keys = split.columns[1 : 1 + len(set(by))]
-        summary = split[[summary.columns[0], *keys, *summary.columns[1:]]]
-    console.show(summary)
+    if reason := summary.why_empty(study._filtered):
+        console.warning(reason)
+    else:
+        console.show(summary.summary_table(study._filtered, by))
+        console.tell(summary.triggers_sentence(study._filtered))
+        warn_about(study)
     console.tell(f"Wrote {', '.join(path.name for path in written)} to {folder}\nOpen {folder / 'report.html'}")
+
+
+def warn_about(study: "Study") -> None:
+    """Print the warnings about a study and its groups."""
+    from spacy_power.analysis.warnings import study_warnings
+
+    found = study_warnings(study._filtered)
+    for warning in found[:_WARNINGS_SHOWN]:
+        console.warning(warning.text)
+    if len(found) > _WARNINGS_SHOWN:
+        console.warning(f"The report has {len(found) - _WARNINGS_SHOWN:,} more warnings.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import pandas as pd
@@ -13,6 +13,7 @@ from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.stats.comparisons import comparison_table, contrasts
 from spacy_power.analysis.tables.scores import score_table
 from spacy_power.errors import PowerError
+from spacy_power.output.labels import BY_VERB
 
 
 class ScoredSelection(Selection):
@@ -38,12 +39,12 @@ class ScoredSelection(Selection):
             pairs = contrasts(self, across_cells)
         except PowerError:
             return None
-        return per_dimension(lambda dimension: comparison_table(self, dimension, pairs))
+        return per_dimension(lambda dimension: comparison_table(self, dimension, pairs), self.filtered.dimensions)
 
 
-def per_dimension(build: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
-    """Stack a table for power and one for agency, with the column `dimension` first."""
-    tables = {name: build(name).rename(columns={"dimension": "by_dimension"}) for name in ("power", "agency")}
+def per_dimension(build: Callable[[str], pd.DataFrame], dimensions: Sequence[str] = BY_VERB) -> pd.DataFrame:
+    """Stack a table for each dimension, with the column `dimension` first."""
+    tables = {name: build(name).rename(columns={"dimension": "by_dimension"}) for name in dimensions}
     return pd.concat(tables, names=["dimension"]).reset_index(level=0).reset_index(drop=True)
 
 

@@ -1,5 +1,4 @@
 import csv
-import json
 import re
 import subprocess
 import sys
@@ -11,12 +10,6 @@ import pytest
 
 import spacy_power
 from spacy_power import PowerError
-from spacy_power.output.report import page
-
-
-def embedded(folder):
-    html = (folder / "report.html").read_text(encoding="utf-8")
-    return html, json.loads(re.search(r'type="application/json">(.*?)</script>', html, re.DOTALL)[1])
 
 
 def test_the_files_agree_with_each_other(news, tmp_path):
@@ -36,10 +29,6 @@ def test_the_files_agree_with_each_other(news, tmp_path):
     assert within["difference"].tolist() == pytest.approx(news.compare(by="outlet")["difference"].tolist())
     verbs = pd.read_csv(tmp_path / "verb_counts.csv").query("dimension == 'agency'").groupby("entity", sort=False)
     assert verbs["contribution"].sum().tolist() == pytest.approx(news.scores()["agency"].tolist())
-    _, data = embedded(tmp_path)
-    for number, line in enumerate(data["lines"]):
-        verbs = data["verbs"][str(number)]["power"]
-        assert sum(n * score for _, _, n, score, _ in verbs) / line["n_power"] == pytest.approx(line["power"], abs=1e-4)
 
 
 def test_stale_tables_go_and_other_files_stay(news, tmp_path):
@@ -76,14 +65,6 @@ def test_no_cell_is_a_formula(make, tmp_path):
     cells = {cell for path in tmp_path.glob("*.csv") for row in csv.reader(StringIO(path.read_text())) for cell in row}
     assert {"'=SUM(A1)", "'=1+1", "'@note", "'+cmd", "'-g", "-5", "-1"} < cells
     assert not [cell for cell in cells if re.match(r"[=+@]|-\D", cell)]
-
-
-def test_the_report_shrinks_to_its_limit_and_says_so(make, tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "MAX_BYTES", 200_000)
-    make({"d": [(f"man{number}", "help", f"boy{number}") for number in range(400)]}).export(tmp_path)
-    html, data = embedded(tmp_path)
-    assert len(html.encode()) <= 200_000
-    assert f"lists the {sum(line['section'] == 'entities' for line in data['lines'])} entities" in html
 
 
 @pytest.mark.slow

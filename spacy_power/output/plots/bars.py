@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
-from spacy_power.output.plots.style import COLOURS, GREY, canvas
+from spacy_power.output.plots.style import COLOURS, GREY, canvas, wrapping
 from spacy_power.phrasing import short
 
 
@@ -19,8 +19,9 @@ def bar_plot(scores: Mapping[str, float], errors: Mapping[str, float], title: st
         axes.barh(range(len(scores)), list(scores.values()), xerr=spread, color=colours)
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.set_yticks(range(len(scores)), map(short, scores), parse_math=False)
-        axes.set_title(title, parse_math=False)
-        axes.set_xlabel("Score, with one standard deviation" if errors else "Score")
+        title, options = wrapping(title)
+        axes.set_title(title, **options)
+        axes.set_xlabel("Score, with one standard deviation" if errors else "Score", wrap=True)
         axes.invert_yaxis()
         axes.grid(axis="x")
     return figure

@@ -8,7 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
+from spacy_power.analysis.columns import signs
 from spacy_power.analysis.stats.estimates import MIN_EVENTS
+from spacy_power.output.labels import dimension_title
 from spacy_power.output.plots.style import DIVERGING, canvas
 from spacy_power.phrasing import short
 
@@ -19,8 +21,9 @@ def verb_heatmap(verbs: pd.DataFrame, dimension: str, n: int) -> Figure:
     columns = []
     for name in names:
         own = verbs[verbs["entity"] == name]
-        columns.append(pd.concat([own[own["score"] > 0].head(n), own[own["score"] < 0].head(n)[::-1]]))
-    with canvas(max(2.6 * len(names), 3.6), 1.1 + 0.24 * max(map(len, columns))) as figure:
+        side = signs(own["score"], dimension)
+        columns.append(pd.concat([own[side > 0].head(n), own[side < 0].head(n)[::-1]]))
+    with canvas(max(2.6 * len(names), 3.6), 1.3 + 0.24 * max(map(len, columns))) as figure:
         for axes, name, column in zip(figure.subplots(1, len(names), squeeze=False)[0], names, columns, strict=True):
             counts = (column["n"] * np.sign(column["score"])).to_numpy(float)[:, None]
             if len(column):
@@ -28,8 +31,9 @@ def verb_heatmap(verbs: pd.DataFrame, dimension: str, n: int) -> Figure:
             labels = [f"{short(row.predicate)} ({row.role})" for row in column.itertuples()]
             axes.set_yticks(range(len(column)), labels, parse_math=False)
             axes.set_xticks([])
-            axes.set_title(short(name), loc="center", weight="bold")
-        figure.supxlabel(f"Events that raise {dimension} (blue, above)\nand lower it (orange, below)", size=9)
+            axes.set_title(short(name, 24), loc="center", weight="bold")
+        key = "events that raise it (blue, above)\nand lower it (orange, below)"
+        figure.supxlabel(f"{dimension_title(dimension)}:\n{key}", size=9)
     return figure
 
 
@@ -49,7 +53,7 @@ def pair_heatmap(pairs: pd.DataFrame, dimension: str, names: list[str]) -> Figur
         axes.set_yticks(range(len(names)), labels, parse_math=False)
         axes.set_xticks(range(len(names)), labels, parse_math=False, rotation=35, ha="right", rotation_mode="anchor")
         axes.set_xlabel(f"Pale cells have fewer than {MIN_EVENTS} events", size=9)
-        figure.colorbar(image, ax=axes, shrink=0.8, label=f"{dimension.capitalize()} of row over column")
+        figure.colorbar(image, ax=axes, shrink=0.8, label=f"{dimension_title(dimension)},\nof the row with the column")
     return figure
 
 

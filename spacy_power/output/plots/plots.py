@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Unpack
+from typing import Literal, Unpack
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -15,6 +15,7 @@ from spacy_power.analysis.stats.method import Method, Options
 from spacy_power.analysis.subjects import Of
 from spacy_power.analysis.tables import arcs, evidence, pairs, scores
 from spacy_power.errors import PowerError
+from spacy_power.output.labels import unnamed, value_label
 from spacy_power.output.plots import heatmaps, intervals
 
 MAX_ROWS = 200
@@ -25,7 +26,7 @@ class Plots:
     """A study's figures, each a matplotlib Figure.
 
     `of`, `by` and the options are those of `Study.scores`. If `of` is the entities, a figure shows the `n` with the
-    most scored events.
+    most scored events, leaving out the "we" and "they" that have no name.
     """
 
     def __init__(self, filtered: FilteredStudy) -> None:
@@ -54,22 +55,34 @@ class Plots:
         """Draw scores along a column of numbers or a period, such as "date:month". Undated documents are left out."""
         selection = Selection(self._filtered, self._names(of, dimension, n), by, Method.of(options))
         times = selection.breakdown.levels.iloc[:, 0]
+        ticks = None
         if isinstance(times.dtype, pd.PeriodDtype):
+            ticks = _period_names(times.dropna())
             times = times.dt.start_time
         if not (types.is_numeric_dtype(times) or types.is_datetime64_any_dtype(times)):
             raise PowerError(f"{by!r} holds neither dates nor numbers. Use `plot.scores(by={by!r})`.")
         table = scores.score_table(selection)
         table = _scored(table[times.notna().to_numpy()[table["cell"]]], dimension)
         x = times.take(table["cell"].to_numpy()).set_axis(table.index)
-        return intervals.line_plot(selection.subjects.name(table), dimension, x, self._baseline(dimension, options))
+        named = selection.subjects.name(table)
+        return intervals.line_plot(named, dimension, x, self._baseline(dimension, options), ticks)
 
     def arcs(
-        self, of: Of = None, *, segments: int = 10, dimension: str = "power", n: int = 3, **options: Unpack[Options]
+        self,
+        of: Of = None,
+        *,
+        segments: int | Literal["sections"] = 10,
+        dimension: str = "power",
+        n: int = 3,
+        **options: Unpack[Options],
     ) -> Figure:
-        """Draw scores from the start of a narrative to its end."""
+        """Draw scores from the start of a narrative to its end, in equal `segments` or by its "sections"."""
         names = self._names(of, dimension, n)
         table = _scored(arcs.arc_table(self._filtered, names, segments, Method.of(options)), dimension)
-        x = (100 * table["position"]).rename("Position in the text (%)")
+        if segments == "sections":
+            x = table["section"].rename("Section")
+        else:
+            x = (100 * table["position"]).rename("Position in the text (%)")
         return intervals.line_plot(table, dimension, x, self._baseline(dimension, options))
 
     def verbs(self, of: Of = None, *, dimension: str = "power", n: int = 10) -> Figure:
@@ -91,10 +104,21 @@ class Plots:
         selection = Selection(self._filtered, of)
         counts = _scored(selection.events, self._filtered.dimension(dimension)).groupby("subject").size()
         names = selection.subjects.names["entity"]
-        return (names if selection.subjects.chosen else names[counts.nlargest(n).index]).tolist()
+        if selection.subjects.chosen:
+            return names.tolist()
+        named = counts[~unnamed(self._filtered.linked)[counts.index]]
+        return names[(named if len(named) else counts).nlargest(n).index].tolist()
 
     def _baseline(self, dimension: str, options: Options) -> float:
         return scores.baselines(Selection(self._filtered, method=Method.of(options)), dimension)[0]
+
+
+def _period_names(periods: pd.Series) -> pd.Series | None:
+    """Name every period from the first to the last, by its start."""
+    if periods.empty:
+        return None
+    every = pd.period_range(periods.min(), periods.max())
+    return pd.Series([value_label(period, "") for period in every], every.start_time)
 
 
 def _scored(table: pd.DataFrame, column: str) -> pd.DataFrame:

@@ -1,84 +1,50 @@
-"""Choose the verbs and sentences that the report shows behind each score, within a budget."""
+"""The events that the page holds. It holds them all if they fit, and else a random sample of each subject's."""
 
 from __future__ import annotations
-
-from collections import defaultdict
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from spacy_power.analysis.filtered import FilteredStudy
-from spacy_power.analysis.highlight import SENTENCE_COLUMNS, pieces
-from spacy_power.phrasing import clip
+from spacy_power.output.report.subjects import first_entity
+from spacy_power.output.result_tables import ResultTables
 
-BETWEEN_PEOPLE = "power_between_people"
-MAX_VERBS = 50_000
-MAX_SENTENCES = 14_000
-_PER_VERB = 25
-_VERB = ["line", "measure", "predicate", "role"]
+_GROUP_WEIGHT = 20  # A group keeps this many times the events of an entity, since the question is about it.
 
 
-class Evidence:
-    """The scored events behind every line of the report, ranked by how much a reader would miss them.
+def credits(results: ResultTables) -> pd.DataFrame:
+    """Return each `subject`'s `event`s, with a `cost` that rises as a reader would miss them less."""
+    filtered = results.filtered
+    parts = [(results.entities, first_entity(filtered), 1)]
+    parts += [(results.groups, 0, _GROUP_WEIGHT)] if results.groups else []
+    table = pd.concat(
+        each.events[["event"]].assign(subject=each.events["subject"] + first, weight=weight)
+        for each, first, weight in parts
+    )
+    # A fixed shuffle, so that a sample comes from all over the corpus and is the same in every run.
+    table = table.sample(frac=1, random_state=0, ignore_index=True)
+    return table.assign(cost=(table.groupby("subject").cumcount() + 1) / table["weight"])
 
-    Args:
-        filtered: The study.
-        events: Events with the `line` that they count for, and that line's `weight` in the ranking.
-    """
 
-    def __init__(self, filtered: FilteredStudy, events: pd.DataFrame) -> None:
-        self.filtered = filtered
-        self.measures = [*filtered.dimensions, BETWEEN_PEOPLE]
-        events = events.assign(**{BETWEEN_PEOPLE: events["power"].where(events["counterpart_kind"] == "entity")})
-        verbs: list[pd.DataFrame] = []
-        uses = []
-        for number, measure in enumerate(self.measures):
-            scored = events.loc[events[measure].notna(), ["line", "weight", "row", "predicate", "role", measure]]
-            # A fixed shuffle, so that examples come from all over the corpus and are the same in every run.
-            scored = scored.assign(measure=number).take(np.argsort(scored["row"].to_numpy() * 2654435761 % 2**32))
-            grouped = scored.groupby(_VERB)
-            found = grouped.agg(n=("row", "size"), score=(measure, "mean"), weight=("weight", "first")).reset_index()
-            found["cost"] = found.groupby("line")["n"].rank(method="first", ascending=False) / found.pop("weight")
-            use = pd.DataFrame({"verb": grouped.ngroup(), "row": scored["row"], "place": grouped.cumcount() + 1})
-            use = use[use["place"] <= _PER_VERB]
-            use["cost"] = use.pop("place") * found["cost"].to_numpy()[use["verb"]]
-            uses.append(use.assign(verb=use["verb"] + sum(map(len, verbs))))
-            verbs.append(found)
-        self._verbs = pd.concat(verbs, ignore_index=True).sort_values("cost", kind="stable")
-        self._uses = pd.concat(uses, ignore_index=True).sort_values("cost", kind="stable")
-        self.n_events = events.loc[events[self.measures].notna().any(axis=1), "row"].nunique()
+def sample(credited: pd.DataFrame, limit: int) -> pd.DataFrame:
+    """Keep the credits of about `limit` events, by cutting the longest lists to one length."""
+    costs = np.sort(credited.groupby("event")["cost"].min().to_numpy())
+    return credited if len(costs) <= limit else credited[credited["cost"] <= costs[limit - 1]]
 
-    def choose(self, share: float) -> dict[str, Any]:
-        """Return JSON-ready verbs for each line and measure, with their sentences, using a share of the budget."""
-        verbs = self._verbs.head(int(MAX_VERBS * share))
-        uses = self._uses[self._uses["verb"].isin(verbs.index)]
-        rows = np.sort(uses["row"].unique()[: int(MAX_SENTENCES * share)])
-        uses = uses[uses["row"].isin(rows)].drop_duplicates(["verb", "row"]).sort_values("row")
-        examples = defaultdict(list)
-        for verb, number in zip(uses["verb"].tolist(), np.searchsorted(rows, uses["row"]).tolist(), strict=True):
-            examples[verb].append(number)
-        by_line: dict[int, dict[str, list]] = defaultdict(lambda: defaultdict(list))
-        for verb in verbs.itertuples():
-            entry = [clip(verb.predicate, 40), verb.role, verb.n, round(verb.score, 3), examples[verb.Index]]
-            by_line[verb.line][self.measures[verb.measure]].append(entry)
-        return {"verbs": by_line, "verbsLeftOut": len(self._verbs) - len(verbs), **self._sentences(rows)}
 
-    def _sentences(self, rows: np.ndarray) -> dict[str, Any]:
-        events = self.filtered.events
-        events = events[events["row"].isin(rows)].drop_duplicates("row")
-        docs = np.unique(events["doc"])
-        sentences = []
-        for part in self.filtered.detailed(events, [*SENTENCE_COLUMNS, "modality", "in_quote"]):
-            for event, doc in zip(part.itertuples(), np.searchsorted(docs, part["doc"]).tolist(), strict=True):
-                flags = ["quoted"] * bool(event.in_quote) + [event.modality] * (event.modality != "actual")
-                # A mark is one letter before its text, to keep the file small.
-                sentences.append([doc, ", ".join(flags), *((mark[:1] or " ") + text for text, mark in pieces(event))])
-        documents = self.filtered.linked.documents.take(docs)
-        titles = [name for name in documents if name.lower() in ("title", "headline")]
-        described = zip(documents["doc_id"], documents[titles[0]] if titles else documents["doc_id"], strict=True)
-        names = [
-            [clip(doc_id, 250), "" if pd.isna(title) or title == doc_id else clip(title, 120)]
-            for doc_id, title in described
-        ]
-        return {"sentences": sentences, "documents": names}
+def quoting_order(filtered: FilteredStudy, credited: pd.DataFrame) -> np.ndarray:
+    """Order events so that the first few give an example of each common verb of each common subject."""
+    uses = filtered.events[["predicate", "role"]].take(credited["event"].to_numpy()).set_axis(credited.index)
+    verbs = credited.join(uses).groupby(["subject", "predicate", "role"])
+    size = verbs["event"].transform("size")
+    cost = (verbs.cumcount() + 1) / np.sqrt(size * credited["weight"])
+    return cost.groupby(credited["event"]).min().sort_values(kind="stable").index.to_numpy()
+
+
+def gaps(events: pd.DataFrame, keys: list[str], kept: np.ndarray) -> pd.Series:
+    """List for each value of `keys` its `event`s among the `kept`, as the steps from one to the next."""
+    events = events[events["event"].isin(kept)].sort_values([*keys, "event"])
+    numbers = pd.Series(np.searchsorted(kept, events["event"]), events.index)
+    columns = [events[key] for key in keys]
+    steps = numbers - numbers.groupby(columns).shift(fill_value=0)
+    return steps.groupby(columns).agg(list).rename("events")

@@ -8,31 +8,36 @@ from typing import Any
 
 import jinja2
 
+from spacy_power.analysis.columns import NEUTRAL_BAND
 from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.analysis.stats.method import Method
-from spacy_power.output import methods
+from spacy_power.analysis.warnings import study_warnings
+from spacy_power.connotation.scores import IN_CONTEXT
+from spacy_power.output import methods, summary
 from spacy_power.output.report.content import Content
+from spacy_power.output.report.packing import fit
 from spacy_power.output.result_tables import ResultTables
-from spacy_power.phrasing import clip, counted
+from spacy_power.phrasing import clip, counted, short
 
 MAX_BYTES = 9_500_000
 SIGNATURE = '<meta name="generator" content="spacy_power">'
 _LISTED = 50
+_MOST_WARNINGS = 500
+_TABLES_SHARE = 0.6  # The numbers may take this much of the file, and the texts take what is left.
 
 
 def render(results: ResultTables) -> str:
     """Return the page, with as much evidence as fits in `MAX_BYTES`."""
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":"), "allow_nan": False}
-    environment.globals.update(counted=counted, signature=SIGNATURE, min_events=MIN_EVENTS, min_units=MIN_UNITS)
+    environment.globals.update(
+        counted=counted, signature=SIGNATURE, min_events=MIN_EVENTS, min_units=MIN_UNITS, neutral=NEUTRAL_BAND
+    )
     template, about = environment.get_template("report.html.j2"), _about(results)
-    for share in (1, 0.6, 0.3, 0.1, 0.01):
-        content = Content(results, share)
-        page = template.render(**about, data=content.data, left_out=content.left_out)
-        if len(page.encode()) <= MAX_BYTES:
-            break
-    return page
+    room = MAX_BYTES - len(template.render(**about, tables="", texts="").encode())
+    content = Content(results)
+    tables = fit(content.build, room * _TABLES_SHARE)
+    return template.render(**about, tables=tables, texts=fit(content.passages().build, room - len(tables)))
 
 
 def _about(results: ResultTables) -> dict[str, Any]:
@@ -45,7 +50,11 @@ def _about(results: ResultTables) -> dict[str, Any]:
         "corpus": clip(", ".join(sources), 80) if 0 < len(sources) <= 3 else "",
         "n_documents": int(filtered.kept.sum()),
         "n_tokens": int(filtered.linked.documents["n_tokens"][filtered.kept].sum()),
-        "n_entities": len(results.entities.scores),
+        "in_context": IN_CONTEXT[0] in filtered.dimensions,
+        "triggers": summary.triggers_sentence(filtered),
+        "empty": summary.why_empty(filtered),
+        "warnings": [each._replace(text=clip(each.text, 1000)) for each in study_warnings(filtered)[:_MOST_WARNINGS]],
+        "summary": summary.summary_table(filtered, results.by)[:_LISTED].round(2).astype(str).map(short),
         "n_events": len(events),
         "n_scored": len(scored),
         "sources": scored["source"].value_counts().to_dict(),

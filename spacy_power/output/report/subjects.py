@@ -1,0 +1,114 @@
+"""The groups and entities that the page lists. They share one numbering, in which the groups come first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.selection import Selection
+from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
+from spacy_power.analysis.tables import evidence
+from spacy_power.analysis.tables.members import member_rows
+from spacy_power.output import methods
+from spacy_power.output.labels import unnamed
+from spacy_power.output.result_tables import ScoredSelection
+from spacy_power.phrasing import clip
+
+BETWEEN_PEOPLE = "power_between_people"
+_LONGEST_NAME = 1000
+_LONGEST_SENTENCE = 600
+_WORDINGS = {"entity": 12, "group": 60}
+_UNSCORED = 12
+
+
+def first_entity(filtered: FilteredStudy) -> int:
+    """Return the page's number for the entity whose id is 0."""
+    return len(filtered.settings.groups)
+
+
+def score_columns(dimensions: Sequence[str]) -> list[str]:
+    """Name the columns of a score table that the page shows."""
+    forms = ("{}", "{}_low", "{}_high", "n_{}", "n_{}_documents")
+    return ["n_events", "n_documents", *(form.format(name) for name in dimensions for form in forms)]
+
+
+def group_rows(groups: ScoredSelection) -> pd.DataFrame:
+    """Return the groups' scores and definitions."""
+    definitions = [clip(methods.describe(group), _LONGEST_NAME) for group in groups.filtered.settings.groups]
+    table = _rows(groups, _WORDINGS["group"])
+    return table.assign(definition=[definitions[subject] for subject in table["subject"]])
+
+
+def entity_rows(entities: ScoredSelection) -> pd.DataFrame:
+    """Return the entities' scores, those with the most events first, and what a reader needs to tell who they are."""
+    linked = entities.filtered.linked
+    table = _rows(entities, _WORDINGS["entity"])
+    ids = table["subject"].to_numpy()
+    local = linked.local_entities.groupby("entity_id").agg(doc=("doc", "first"), narrator=("narrator", "any")).take(ids)
+    names = linked.entities.take(ids)
+    confined = (names["entity"] != names["plain_name"]).to_numpy()
+    table = table.assign(
+        subject=ids + first_entity(entities.filtered),
+        plain_name=names["plain_name"].where(confined).str[:_LONGEST_NAME].to_numpy(),
+        doc=local["doc"].astype("Int64").where(confined).array,
+        narrator=local["narrator"].to_numpy(),
+        unnamed=unnamed(linked).to_numpy()[ids],
+    )
+    return table.sort_values("n_events", ascending=False, kind="stable")
+
+
+def _rows(selection: ScoredSelection, n_wordings: int) -> pd.DataFrame:
+    events = selection.events
+    shown = ["subject", "kind", "n_mentions", "agent_share", BETWEEN_PEOPLE, f"n_{BETWEEN_PEOPLE}"]
+    table = selection.scores[[*shown, *score_columns(selection.filtered.dimensions)]]
+    between = events[events["counterpart_kind"].eq("entity") & events["power"].notna()]
+    table = table.join(_spread(between, BETWEEN_PEOPLE), on="subject").join(
+        _spread(events, "agent_share"), on="subject"
+    )
+    wordings = evidence.wording_table(selection).groupby("subject").head(n_wordings)
+    lists: dict[int, list] = {}
+    for subject, wording, n in wordings[["subject", "wording", "n"]].itertuples(index=False):
+        lists.setdefault(subject, []).append([clip(wording, 80), n])
+    return table.assign(
+        name=selection.subjects.name(table)["entity"].str[:_LONGEST_NAME],
+        n_agent_share=table["n_events"],
+        wordings=table["subject"].map(lists),
+    )
+
+
+def _spread(events: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Count the documents behind a measure that has no interval, and tell if it would have enough data for one."""
+    counts = events.groupby("subject").agg(n=("doc", "size"), docs=("doc", "nunique"), passages=("passage", "nunique"))
+    units = np.where(counts["docs"] == 1, counts["passages"], counts["docs"])
+    enough = (counts["n"] >= MIN_EVENTS) & (units >= MIN_UNITS)
+    return pd.DataFrame({f"n_{measure}_documents": counts["docs"].astype("Int64"), f"{measure}_enough": enough})
+
+
+def admission_rows(groups: Selection) -> pd.DataFrame:
+    """Return what admitted each entity to each group in each document, those with the most events first."""
+    linked = groups.filtered.linked
+    table = member_rows(groups).sort_values("n_events", ascending=False, kind="stable")
+    entity_ids = linked.local_entities["entity_id"].to_numpy()[table["local_entity"]]
+    sentences = [
+        _around(sentence, wording) if isinstance(sentence, str) else None
+        for sentence, wording in zip(table["sentence"], table["admitted_by"], strict=True)
+    ]
+    return table[["subject", "doc", "admitted_by"]].assign(
+        entity=entity_ids + first_entity(groups.filtered), sentence=sentences
+    )
+
+
+def _around(sentence: str, wording: str) -> str:
+    """Shorten a very long sentence, but keep the words that matter."""
+    sentence = " ".join(sentence.split())
+    start = max(sentence.find(wording) - _LONGEST_SENTENCE // 2, 0) if len(sentence) > _LONGEST_SENTENCE else 0
+    return clip(f"…{sentence[start:]}" if start else sentence, _LONGEST_SENTENCE)
+
+
+def unscored_rows(groups: Selection) -> pd.DataFrame:
+    """Return each group's commonest events that the verb labels give no power, with the reason."""
+    table = evidence.unscored_table(groups, "power").groupby("subject").head(_UNSCORED)
+    return table[["subject", "predicate", "reason", "n"]]
