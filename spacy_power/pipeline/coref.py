@@ -139,10 +139,10 @@ class PowerCoref(TrainablePipe):
         # The rest of an ensemble does not learn, and would outvote what the network does.
         self.resolver.averaged_with = None
         self._frozen_steps -= 1
-        batch, backprop_encoder = [sample.inputs for sample in samples], None
+        inputs, targets = stack([sample.inputs for sample in samples], [sample.targets for sample in samples])
+        backprop_encoder = None
         if encoder := self._learning_encoder():
-            batch, backprop_encoder = encoder.begin_update(batch)
-        inputs, targets = stack(batch, [sample.targets for sample in samples])
+            inputs, backprop_encoder = encoder.begin_update(inputs)
         scores, backprop = self.model.begin_update(inputs)
         loss, gradient = loss_and_gradient(scores, targets)
         d_encoded = backprop(gradient)

@@ -131,12 +131,16 @@ def make_frame_finder() -> Callable[..., Any]:
 
 @registry.architectures("spacy_power.Resolver.v1")
 def build_resolver(
-    width: int = 64, encoder: str | None = None, revision: str | None = None, layers: int | None = None
+    width: int = 64,
+    encoder: str | None = None,
+    revision: str | None = None,
+    layers: int | None = None,
+    features: str = "spacy_power.CorefFeatures.v1",
 ) -> Model:
     """Build the resolver's network; see `build_network`."""
     from spacy_power.entities.ranker.network import build_network
 
-    return build_network(width, encoder, revision, layers)
+    return build_network(width, encoder, revision, layers, features)
 
 
 @registry.readers("spacy_power.CorefCorpus.v1")

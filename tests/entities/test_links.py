@@ -1,3 +1,5 @@
+import random
+
 import pytest
 import spacy
 
@@ -109,3 +111,52 @@ def test_without_coreference_only_names_are_linked(pattern):
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("entity_power", config={"coref": "none"})
     assert pattern("[Helen Varga] won. [Varga] smiled. [She] left.", pipeline=nlp) == "aab"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[The butcher] paid [the porter]. [The judge] fined [the barber].", "abcd"),
+        ("[Our dentist] called [the plumber]. [The waiter] blamed [the painter]. [The plumber] left.", "abcdb"),
+        ("[The Dutch army] fled. [The army] rested. [The Spanish army] attacked.", "aab"),
+        ("[Norvik Paper] hired [Helen Varga]. [The company] later dismissed [the porter].", "abac"),
+        ("[Helen Varga], a dentist, sued [the porter]. [The dentist] won.", "aba"),
+        ("[A sailor] broke the window. [The man] ran away.", "aa"),
+        ("[The former champion] beat the Swedes on Monday. [Piet Varga] thanked [the umpire].", "aab"),
+        ("They hunted [a thief] known as [Magpie]. [Magpie] escaped.", "aaa"),
+        ("We met [a man] by the name of [Thomas Reed].", "aa"),
+        ("Norvik Paper [owner] and Chairman [Thomas Reed] has fired the porter.", "aa"),
+        ("[The owner] and [Mr. Reed] fired the porter.", "ab"),
+    ],
+)
+def test_nouns_are_joined_only_on_evidence(pattern, text, expected):
+    assert pattern(text) == expected
+
+
+def test_different_trades_stay_apart(pattern):
+    """None of these trades is in the training drills."""
+    trades = "baker clerk sheriff tailor nurse driver cook butcher lawyer teacher farmer judge miller barber".split()
+    verbs = "hired arrested helped thanked punished called dismissed blamed".split()
+    rng = random.Random(0)
+    text = "[The {}] {verb} [the {}]. [The {}] {other} [the {}]."
+    texts = [text.format(*rng.sample(trades, 4), verb=rng.choice(verbs), other=rng.choice(verbs)) for _ in range(40)]
+    assert [text for text in texts if pattern(text) != "abcd"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The envoy criticised [Peru]. We shall defeat [Spain].", "ab"),
+        ("The envoy visited [Peru] and then left [Spain].", "--"),
+        ('"Come in," said [the badger]. [The badger] shut the door.', "aa"),
+        ("[The badger] shut the door. Then [he] slept.", "aa"),
+        ("Helen fed [the badger]. [It] slept.", "--"),
+        ("The miners mended their ladders to make [them] stronger.", "-"),
+    ],
+)
+def test_countries_and_animals_count_when_treated_as_people(pattern, text, expected):
+    assert pattern(text) == expected
+
+
+def test_a_narrator_is_not_she_in_her_own_narration(pattern):
+    assert pattern("[I] am [Helen Varga]. [She] hired [me].") == "aaba"

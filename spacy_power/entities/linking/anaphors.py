@@ -8,37 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_power.entities.linking.barring import others_than
 from spacy_power.entities.linking.clusters import Cluster, Clusters
-from spacy_power.entities.linking.syntax import is_predicate
+from spacy_power.entities.linking.descriptions import can_restate
+from spacy_power.entities.linking.genders import fit, weigh_genders
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.entities.ranker.network import Floats
 from spacy_power.entities.ranker.resolver import Probabilities
-from spacy_power.entities.words import COUNTRY_NOUNS
-from spacy_power.frames.words import REFLEXIVES
 
 # Candidates beyond the likeliest few carry too little probability to change a choice.
 _LIKELIEST = 8
 _NEGLIGIBLE = 1e-4
-# In judging whether "she" or "he" fits someone, as numbers of pronouns: the benefit of the doubt, and a given name.
-_DOUBT = 0.2
-_HINT = 1.0
-_ROUNDS = 3
 # An anaphor stays unlinked only if that is likelier than its best cluster, after this weighting.
 _ALONE = {"she": 0.3, "he": 0.3, "they": 0.7, "it": 1.0, "": 1.0}
-# A noun needs this much probability to be linked, and a different noun or a name counts only in part.
-_SURE_NOUN = 0.4
-_OTHER_NOUN = 0.7
+# A noun or a new name needs this much probability to be linked.
+_SURE_NOUN = 0.5
+# A pronoun's antecedent counts this many times if it is the document's subject, or a cast member called "they".
+_FAVOURED = 3.0
 # A chain of pronouns alone takes a name for which they average this much probability. A longer chain than this may
 # well be someone whom the text never names.
 _SURE_CHAIN = 0.05
 _SHORT_CHAIN = 6
-# Beyond this many sentences, "the lady" need no longer be the named person that it last was.
-NEAR = 15
-# How many mentions, counting from a subject pronoun, are searched for those that its clause names.
-_AHEAD = 8
-_NEXT_CLAUSE = frozenset({"conj", "cc", "ccomp", "advcl", "parataxis", "dep"})
-_OBJECT_PREPOSITIONS = frozenset({"to", "for", "at", "of", "on", "by", "against", "from"})
-_SIGNS = {"f": 1, "m": -1, "": 0}
 
 
 class Choice(NamedTuple):
@@ -54,7 +43,7 @@ def list_choices(probabilities: Probabilities, clusters: Clusters, settled: set[
     pairs = probabilities.pairs
     if not len(pairs.anaphors):
         return []
-    links = _weigh_genders(probabilities, clusters)
+    links = weigh_genders(probabilities, clusters)
     order = np.argsort(-links[:, :-1], axis=1, kind="stable")[:, :_LIKELIEST]
     rows = zip(
         (pairs.mentions[index] for index in pairs.anaphors.tolist()),
@@ -115,9 +104,26 @@ def name_chains(
             clusters.join(members[0].anaphor, best.mentions[0])
 
 
+def give_to_subject(document: ParsedDocument, clusters: Clusters, present: Mapping[Mention, Iterable[Mention]]) -> None:
+    """Give the document's subject each "she" or "he" of the narration that has found nobody, if it is theirs."""
+    subject = next((m for m in document.mentions if _is_subject(document, clusters[m])), None)
+    if subject is None:
+        return
+    for chain in list(clusters):
+        pronoun, own = chain.mentions[0], clusters[subject]
+        if len(chain.mentions) == chain.she + chain.he and any(m.head.quote < 0 for m in chain.mentions):
+            is_barred = any(own in _barred(document, m, clusters, present.get(m, ())) for m in chain.mentions)
+            if not is_barred and pronoun.gender == (own.leaning or subject.hint or pronoun.gender):
+                clusters.join(pronoun, subject)
+
+
+def _is_subject(document: ParsedDocument, cluster: Cluster) -> bool:
+    return any(document.cast[alias].subject for alias in cluster.aliases if alias < len(document.cast))
+
+
 def _barred(document: ParsedDocument, anaphor: Mention, clusters: Clusters, present: Iterable[Mention]) -> set[Cluster]:
-    others = [*_co_arguments(document, anaphor), *(present if anaphor.gender else ()), document.owner_of(anaphor)]
-    return {clusters[mention] for mention in (*others, *_named_below(document, anaphor)) if mention}
+    others = [*others_than(document, anaphor), *(present if anaphor.gender else ())]
+    return {clusters[mention] for mention in others}
 
 
 def _support(
@@ -127,100 +133,21 @@ def _support(
     support: dict[Cluster, float] = defaultdict(float)
     for mention, chance in choice.candidates:
         cluster = clusters[mention]
-        # Singular "they" is not used of a named person whom the text calls "she" or "he".
-        misgenders = anaphor.family == "they" and cluster.personal and cluster.she + cluster.he > 0
-        if cluster not in barred and not misgenders and clusters.can_join(anaphor, mention):
-            weight = (
-                _fit(cluster, anaphor.gender) if anaphor.family else _restates(document, clusters, anaphor, mention)
-            )
-            support[cluster] += chance * weight
+        if cluster in barred or not clusters.can_join(anaphor, mention):
+            continue
+        if anaphor.family:
+            support[cluster] += chance * _pronoun_weight(document, anaphor, cluster)
+        elif can_restate(document, clusters, anaphor, mention):
+            support[cluster] += chance
     return support
 
 
-def _weigh_genders(probabilities: Probabilities, clusters: Clusters) -> Floats:
-    """Let all the pronouns of a document settle together who is "she" and who is "he".
-
-    In "The officer arrested Maria. She begged him", the officer is the only one that "him" can be, and so is
-    unlikely to be "she". Each pronoun is weighed against what the others make of its candidates.
-    """
-    pairs = probabilities.pairs
-    numbers: dict[Cluster, int] = {}
-    cluster_of = np.array([numbers.setdefault(clusters[mention], len(numbers)) for mention in pairs.mentions])
-    # A pronoun or a titled name has its gender already, and only suitable ones are candidates.
-    is_open = np.array([not mention.gender for mention in pairs.mentions])
-    hints = np.array([_SIGNS[mention.hint] for mention in pairs.mentions])
-    signs = np.array([_SIGNS[m.gender] * bool(m.family) for m in pairs.mentions])[pairs.anaphors]
-    rows = np.flatnonzero(signs)
-    candidates, sign = pairs.candidates[rows], signs[rows, None]
-    own_side = 2 * cluster_of[candidates] + (sign > 0)
-    prior = probabilities.links[rows]
-    weighed = prior
-    for _ in range(_ROUNDS):
-        mass = np.bincount(own_side.ravel(), weighed[:, :-1].ravel(), minlength=2 * len(numbers))
-        same = mass[own_side] - weighed[:, :-1] + _DOUBT + _HINT * (hints[candidates] == sign)
-        other = mass[own_side ^ 1] + _HINT * (hints[candidates] == -sign)
-        weighed = prior.copy()
-        weighed[:, :-1] *= np.where(is_open[candidates], same / (same + other), 1)
-        weighed /= weighed.sum(axis=1, keepdims=True)
-    links = probabilities.links.copy()
-    links[rows] = weighed
-    return links
-
-
-def _fit(cluster: Cluster, gender: str) -> float:
-    """Weigh a cluster by the pronouns that it has been given so far."""
-    if not gender or cluster.gender:
-        return float(not gender or gender == cluster.gender)
-    same, other = (cluster.she, cluster.he) if gender == "f" else (cluster.he, cluster.she)
-    return (same + _DOUBT) / (same + other + _DOUBT)
-
-
-def _co_arguments(document: ParsedDocument, mention: Mention) -> list[Mention]:
-    """Return the agents that an object cannot be, since it would then be a reflexive: "she" in "she thanked her"."""
-    head = mention.head
-    # "She took it with her" and "he looked behind him" show why only some prepositions count.
-    governed = head.dep == "pobj" and head.head.lower in _OBJECT_PREPOSITIONS
-    if head.lower in REFLEXIVES or not (governed or head.dep in ("dobj", "dative")):
-        return []
-    clause = document.clause_of.get(head.head.head if governed else head.head)
-    subjects = (clause.themes if clause.passive else clause.agents) if clause else []
-    return [document.at[word] for word in subjects if word in document.at and word is not head]
-
-
-def _named_below(document: ParsedDocument, pronoun: Mention) -> list[Mention]:
-    """Return those whom a subject pronoun's own clause goes on to name: "she" is not Helen in "she thanked Helen"."""
-    head = pronoun.head
-    if pronoun.family not in ("she", "he") or head.dep not in ("nsubj", "nsubjpass"):
-        return []
-    verb = head.head
-    end = min((w.left for w in verb.children if w.i > verb.i and w.dep in _NEXT_CLAUSE), default=verb.right + 1)
-    return [
-        m
-        for m in document.mentions[pronoun.i + 1 : pronoun.i + _AHEAD]
-        if m.form in ("NAME", "NOUN") and verb.i < m.head.i < end and m.head.quote == head.quote and not is_predicate(m)
-    ]
-
-
-def _restates(document: ParsedDocument, clusters: Clusters, noun: Mention, earlier: Mention) -> float:
-    """Weigh the link from a noun. A wrong one hands a whole run of events to someone else, so it must be safe."""
-    if noun.noun.person < 3 and noun.noun.category != "unknown" and clusters[earlier].personal:
-        return 0.0
-    if noun.key != earlier.key:
-        misplaced = noun.key in COUNTRY_NOUNS and earlier.name and earlier.head.ent != "GPE"
-        return 0.0 if misplaced else _OTHER_NOUN
-    # "The appeals court" is not the Supreme Court, nor "the Chinese government" the British one.
-    sorts = [_sorting_words(document, mention) for mention in (noun, earlier)]
-    if all(sorts) and sorts[0].isdisjoint(sorts[1]):
-        return 0.0
-    first, second = document.owner_of(noun), document.owner_of(earlier)
-    # "My doctor" is not "her doctor". Those with one owner are joined once all owners are known.
-    if first and second and clusters[first] is not clusters[second]:
-        return 0.0
-    far = noun.head.sentence - earlier.head.sentence > NEAR
-    return 0.0 if far and earlier.form == "NOUN" and clusters[earlier].aliases and noun.noun.person >= 3 else 1.0
-
-
-def _sorting_words(document: ParsedDocument, mention: Mention) -> set[str]:
-    """Return the nouns and capitalised words before a head, which say what sort it is."""
-    words = document.tree.words[mention.first.i : mention.head.i]
-    return {w.lemma[:4] for w in words if w.dep == "compound" or (w.dep == "amod" and w.ent in ("NORP", "ORG"))}
+def _pronoun_weight(document: ParsedDocument, pronoun: Mention, cluster: Cluster) -> float:
+    if pronoun.family == "they":
+        if cluster.singular_they:
+            return _FAVOURED
+        # Singular "they" is not used of a named person whom the text or the user calls "she" or "he".
+        is_stated = any(document.cast[alias].pronouns for alias in cluster.aliases if alias < len(document.cast))
+        return float(not (is_stated or (cluster.personal and cluster.she + cluster.he)))
+    is_favoured = pronoun.gender and _is_subject(document, cluster)
+    return fit(cluster, pronoun.gender) * (_FAVOURED if is_favoured else 1.0)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.members import CastMember
+
+_GENDERS = {"she": "f", "he": "m"}
 
 
 @dataclass(slots=True, eq=False)
@@ -15,10 +18,11 @@ class Cluster:
     Attributes:
         mentions: In no particular order.
         aliases: The bearers of the names among them; more than one only if another component said so.
-        gender: "f" or "m" where a title or a noun says so, else "".
+        gender: "f" or "m" where the cast, a title, a noun or its many pronouns say so, else "".
         she: How many mentions are "she" or "her".
         he: How many are "he", "him" or "his".
         personal: Whether it holds a personal name.
+        singular_they: Whether it is a cast member who is called "they".
         fixed: Whether another component made it.
     """
 
@@ -28,25 +32,34 @@ class Cluster:
     she: int
     he: int
     personal: bool
+    singular_they: bool = False
     fixed: bool = False
 
+    @property
+    def leaning(self) -> str:
+        """Its gender, or else that of most of its pronouns, or ""."""
+        return self.gender or ("f" if self.she > self.he else "m" if self.he > self.she else "")
 
-def _alone(mention: Mention) -> Cluster:
+
+def _alone(mention: Mention, cast: Sequence[CastMember] = ()) -> Cluster:
+    stated = cast[mention.alias].pronouns if 0 <= mention.alias < len(cast) else None
+    own = "" if mention.form == "PRONOUN" else mention.gender
     return Cluster(
         [mention],
         aliases=frozenset([mention.alias] if mention.alias >= 0 else ()),
-        gender="" if mention.form == "PRONOUN" else mention.gender,
+        gender=_GENDERS.get(stated, "") if stated else own,
         she=int(mention.family == "she"),
         he=int(mention.family == "he"),
         personal=mention.personal,
+        singular_they=stated == "they",
     )
 
 
 class Clusters:
     """A partition of a document's mentions, starting with each on its own."""
 
-    def __init__(self, mentions: list[Mention]) -> None:
-        self._of = [_alone(mention) for mention in mentions]
+    def __init__(self, mentions: list[Mention], cast: Sequence[CastMember] = ()) -> None:
+        self._of = [_alone(mention, cast) for mention in mentions]
 
     def __getitem__(self, mention: Mention) -> Cluster:
         return self._of[mention.i]
@@ -55,13 +68,16 @@ class Clusters:
         return iter(dict.fromkeys(self._of))
 
     def can_join(self, first: Mention, second: Mention) -> bool:
-        """Whether the two could be one: never two named people, or two clusters from another component."""
+        """Whether the two could be one: never two names, a "she" and a "he", or two clusters from another component."""
         a, b = self[first], self[second]
         if a is b:
             return True
         two_names = a.aliases and b.aliases and a.aliases.isdisjoint(b.aliases)
-        two_genders = a.gender and b.gender and a.gender != b.gender
-        return not (two_names or two_genders or (a.fixed and b.fixed))
+        # A lone pronoun may still correct a cluster that only leans the other way.
+        is_pronoun = any(len(each.mentions) == 1 and each.she + each.he for each in (a, b))
+        two_genders = {a.gender, b.gender} == {"f", "m"} or (not is_pronoun and {a.leaning, b.leaning} == {"f", "m"})
+        misgenders = (a.singular_they and b.she + b.he) or (b.singular_they and a.she + a.he)
+        return not (two_names or two_genders or misgenders or (a.fixed and b.fixed))
 
     def join(self, first: Mention, second: Mention, *, force: bool = False) -> None:
         """Join two mentions' clusters if they can be one, or in any case with `force`."""
@@ -76,6 +92,7 @@ class Clusters:
         a.aliases |= b.aliases
         a.gender, a.fixed = a.gender or b.gender, a.fixed or b.fixed
         a.personal |= b.personal
+        a.singular_they |= b.singular_they
         a.she += b.she
         a.he += b.he
 

@@ -10,13 +10,16 @@ from spacy_power.entities.dialogue.narrators import link_narrators
 from spacy_power.entities.dialogue.speakers import Judge, link_dialogue
 from spacy_power.entities.dialogue.speech_tags import Tag, find_tags
 from spacy_power.entities.dialogue.turns import Turn
-from spacy_power.entities.linking.anaphors import NEAR, list_choices, name_chains, resolve
+from spacy_power.entities.linking.anaphors import Choice, give_to_subject, list_choices, name_chains, resolve
 from spacy_power.entities.linking.clusters import Cluster, Clusters
+from spacy_power.entities.linking.descriptions import NEAR
+from spacy_power.entities.linking.genders import settle_genders
 from spacy_power.entities.linking.kinds import Kind, Kinds
 from spacy_power.entities.linking.syntax import is_predicate, link_by_syntax
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument, find_mentions
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.names.matching import assign_aliases
+from spacy_power.entities.ranker.features.table import MOSTLY
 from spacy_power.entities.ranker.resolver import Probabilities
 from spacy_power.entities.words import SOLE_RELATIONS
 from spacy_power.frames.clauses import Clause
@@ -66,7 +69,7 @@ def link(
         pronouns: False links no pronoun to a name or noun, and nouns only by grammar and wording.
         speakers: What judges who speaks and hears each turn, instead of the bundled model.
     """
-    clusters = Clusters(document.mentions)
+    clusters = Clusters(document.mentions, document.cast)
     settled = _impose(given, clusters)
     settled |= link_by_syntax(document, clusters, pronouns=pronouns)
     narration = link_narrators(document, tags, clusters, pronouns=pronouns)
@@ -74,19 +77,16 @@ def link(
     choices.sort(key=lambda choice: choice.anaphor.family == "they")  # It may depend on who is "she" or "he".
     # The narration comes first: its tags give the speakers, whom the pronouns that they utter cannot mean.
     spoken_of = _spoken_of(document, tags)
-    for choice in choices:
-        if choice.anaphor.head.quote < 0:
-            others = spoken_of.get(choice.anaphor, [])
-            nouns = {m.key for m in others if m.form == "NOUN"}
-            alike = [m for m, _ in choice.candidates if m.form == "NOUN" and m.key in nouns]
-            resolve(document, choice, clusters, others + alike)
+    narrated = [choice for choice in choices if choice.anaphor.head.quote < 0]
+    _resolve_narration(document, narrated, clusters, spoken_of)
+    strays = settle_genders(clusters)
+    _resolve_narration(document, [choice for choice in narrated if choice.anaphor in strays], clusters, spoken_of)
     if not pronouns:
         clusters.join_all(_wordings(document, (m for m in document.mentions if m.family not in ("I", "we", "you"))))
 
-    kinds = Kinds(probabilities)
-    people = (
-        {cluster for cluster in clusters if kinds.of(cluster) == "person"} if tags or document.tree.tales else set()
-    )
+    kinds = Kinds(document, probabilities)
+    has_speech = tags or document.tree.tales
+    people = {cluster for cluster in clusters if kinds.of(cluster) == "person"} if has_speech else set()
     turns = link_dialogue(document, tags, narration, clusters, people, pronouns=pronouns, judge=speakers)
     present = {number: turn.present for turn in turns for number in turn.quotes}
     in_earshot = {m: present[m.head.quote] for m in document.mentions if m.head.quote >= 0}
@@ -94,10 +94,21 @@ def link(
         if choice.anaphor in in_earshot:
             resolve(document, choice, clusters, in_earshot[choice.anaphor])
     name_chains(document, choices, clusters, {**spoken_of, **in_earshot})
+    give_to_subject(document, clusters, {**spoken_of, **in_earshot})
     clusters.join_all(_belongings(document, clusters))
     clusters.join_all(_wordings(document, _generic_openers(clusters)))
     clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in document.mentions if m.members)
     return Links(clusters, {cluster: kinds.of(cluster) for cluster in clusters}, turns)
+
+
+def _resolve_narration(
+    document: ParsedDocument, choices: list[Choice], clusters: Clusters, spoken_of: dict[Mention, list[Mention]]
+) -> None:
+    for choice in choices:
+        others = spoken_of.get(choice.anaphor, [])
+        nouns = {m.key for m in others if m.form == "NOUN"}
+        alike = [m for m, _ in choice.candidates if m.form == "NOUN" and m.key in nouns]
+        resolve(document, choice, clusters, others + alike)
 
 
 def _impose(given: Iterable[list[Mention]], clusters: Clusters) -> set[Mention]:
@@ -116,7 +127,7 @@ def _spoken_of(document: ParsedDocument, tags: list[Tag]) -> dict[Mention, list[
     named = defaultdict(list)
     for mention in document.mentions:
         head = mention.head
-        is_someone = mention.personal or (mention.noun.person >= 3 and head.has("det", ("the",)))
+        is_someone = mention.personal or (mention.noun.person >= MOSTLY and head.has("det", ("the",)))
         says_who = head.dep in ("attr", "oprd", "appos", "ROOT")  # "I am Helen"
         if head.quote >= 0 and is_someone and not says_who and (speaker := tags[head.quote].speaker):
             named[speaker].append(mention)

@@ -4,18 +4,27 @@ from __future__ import annotations
 
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.ranker.features.table import MOSTLY
+from spacy_power.entities.words import GIVEN_NAME_TITLES, STYLES
 from spacy_power.frames.phrases import is_contrasted, is_listed
 from spacy_power.frames.subjects import subject_of
 from spacy_power.frames.tree import Tree, Word
 from spacy_power.frames.words import REFLEXIVES
 
-_NAMING_VERBS = ("name", "call", "elect", "appoint")
+_NAMING_VERBS = ("name", "call", "elect", "appoint", "nickname", "dub", "christen")
+_NAME_NOUNS = ("name", "nickname", "alias", "pseudonym")
+_KNOWN_AS = {("know", "as"), ("know", "by"), ("identify", "as"), ("name", "as"), ("go", "by"), ("go", "under")}
 
 
 def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bool = True) -> set[Mention]:
     """Join what the grammar joins, and return the mentions that need no antecedent after that."""
-    clusters.join_all((mention.alias, mention) for mention in document.mentions if mention.name)
-    settled = set()
+    first_of: dict[int, Mention] = {}
+    for mention in (mention for mention in document.mentions if mention.alias >= 0):
+        first = first_of.setdefault(mention.alias, mention)
+        # Whatever their titles suggest, a cast member's aliases are one, unless another component has placed them.
+        is_member = mention.alias < len(document.cast) and not clusters[mention].fixed
+        clusters.join(first, mention, force=is_member)
+    settled = {mention for mention in document.mentions if mention.alias >= 0 and not mention.name}
     for mention in document.mentions:
         other = None if mention.members else _restated(document, mention)
         if other and not pronouns and (mention.family or other.family):
@@ -53,6 +62,10 @@ def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:
         # Parsers hang a name from anywhere in the sentence on its pronoun subject.
         stray = parent.pos == "PRON" and not _follows(document.tree, head, parent)
         return None if stray or is_listed(head) or parent.child("conj") else document.at.get(parent)
+    if mention.name and (bearer := _also_known(document.tree, head)):
+        return document.at.get(bearer)
+    if head.dep == "conj" and mention.personal and _ends_with_title(mention, document.at.get(parent)):
+        return document.at.get(parent)
     if head.dep == "conj" and mention.form == "NOUN" and parent.dep in ("attr", "appos") and not mention.plural:
         # "Helen, a painter and poet" describes one person; "Helen, her son and a nurse" does not.
         return document.at.get(parent) if parent.dep == "attr" or not head.child("det", "poss") else None
@@ -61,6 +74,27 @@ def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:
         subject = subject_of(document.tree, parent) if equates else _one_named(document.tree, parent)
         return document.at.get(subject) if subject and not subject.child("conj") else None
     return None
+
+
+def _also_known(tree: Tree, name: Word) -> Word | None:
+    """Return who bears a name that a phrase gives: "a woman known as Sparrow", "who goes by the name of Sparrow"."""
+    word = name.head.head if name.head.lower == "of" else name.head
+    word = word if word.lemma in _NAME_NOUNS else name
+    preposition, verb = word.head, word.head.head
+    if word.dep != "pobj" or verb.child("neg"):
+        return None
+    if word is not name and preposition.lower == "by" and verb.pos == "NOUN":
+        return verb  # "a man by the name of Smith"
+    return subject_of(tree, verb) if (verb.lemma, preposition.lower) in _KNOWN_AS else None
+
+
+def _ends_with_title(name: Mention, first: Mention | None) -> bool:
+    """Whether "founder and CEO Corwin Ashby" has been parsed as two people. "The founder and Corwin Ashby" is two."""
+    if first is None or first.form != "NOUN" or first.plural or first.noun.person < MOSTLY:
+        return False
+    before = {word.lower for word in name.head.children if word.dep == "compound" and word.i < name.first.i}
+    offices = {*before, *(name.name.titles if name.name else ())} - STYLES - GIVEN_NAME_TITLES
+    return bool(offices) and not first.head.child("det", "poss")
 
 
 def _follows(tree: Tree, head: Word, word: Word) -> bool:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from spacy_power.connotation.encoders import fork_safe, half_precision, load_pretrained
 from spacy_power.entities.mentions.finding import ParsedDocument
@@ -19,6 +22,8 @@ from spacy_power.entities.ranker.windows import Window, cut_windows
 _FLOOR = 1e-3
 _RANK = 16
 _PAIRS_AT_ONCE = 1024
+# In training, windows are read together if their lengths differ by less than this.
+_MOST_PADDING = 48
 
 
 class Encoder:
@@ -75,51 +80,79 @@ class Encoder:
     def read(self, inputs: NetworkInput) -> NetworkInput:
         """Return the inputs with their windows encoded."""
         with fork_safe(), torch.inference_mode():
-            return _with(inputs, self._encode(inputs, torch.float16))
+            # One window a call, so that no padding or neighbour shifts a number.
+            return replace(
+                inputs, encoded=_to_numpy(self._encode(inputs, [[w] for w in inputs.windows], torch.float16))
+            )
 
-    def begin_update(self, batch: Sequence[NetworkInput]) -> tuple[list[NetworkInput], Callable[[Encoded], Floats]]:
-        """Encode for training. The callback takes the gradient of all the batch's rows, and returns the deltas'."""
+    def begin_update(self, inputs: NetworkInput) -> tuple[NetworkInput, Callable[[Encoded], Floats]]:
+        """Encode for training. The callback takes the gradient of what was encoded, and returns the deltas'."""
+        by_length = defaultdict(list)
+        for window in inputs.windows:
+            by_length[len(window.pieces) // _MOST_PADDING].append(window)
         with half_precision():
-            outputs = [self._encode(inputs, torch.float32) for inputs in batch]
+            outputs = self._encode(inputs, by_length.values(), torch.float32)
 
         def backprop(gradient: Encoded) -> Floats:
-            joined = [torch.cat(parts) for parts in zip(*outputs, strict=True)]
-            d_joined = [torch.from_numpy(array).to(joined[0].device) for array in gradient]
-            d_matrices = torch.autograd.grad(joined, self._matrices, d_joined)
+            d_outputs = [torch.from_numpy(array).to(outputs[0].device) for array in gradient]
+            d_matrices = torch.autograd.grad(outputs, self._matrices, d_outputs)
             factors = zip(d_matrices, self._factors(), strict=True)
             return torch.hstack([part for d, (down, up) in factors for part in (up @ d, down @ d.T)]).cpu().numpy()
 
-        return list(map(_with, batch, outputs)), backprop
+        return replace(inputs, encoded=_to_numpy(outputs)), backprop
 
     def _factors(self) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
         sizes = [size for matrix in self._matrices for size in matrix.shape[::-1]]
         parts = torch.from_numpy(self._deltas).to(self._transformer.device).split(sizes, dim=1)
         return zip(parts[::2], parts[1::2], strict=True)
 
-    def _encode(self, inputs: NetworkInput, dtype: torch.dtype) -> tuple[torch.Tensor, torch.Tensor]:
-        """Return the arrays of `Encoded`. It reads one window a call, so no padding or neighbour shifts a number."""
+    def _encode(
+        self, inputs: NetworkInput, batches: Iterable[list[Window]], dtype: torch.dtype
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the arrays of `Encoded`, from one call to the transformer for each batch of windows."""
         anaphors, candidates = map(torch.from_numpy, inputs.pairs.indices())
         device = self._transformer.device
         states = torch.zeros((len(inputs.pairs.mentions), 2, self._width), dtype=dtype, device=device)
         attention = torch.zeros((len(anaphors), 2 * self._heads + 3), dtype=dtype, device=device)
-        for window in inputs.windows:
-            ids = torch.tensor([[self._tokenizer.cls_token_id, *window.pieces, self._tokenizer.sep_token_id]])
-            output = self._transformer(input_ids=ids.to(device), output_attentions=True, output_hidden_states=True)
-            layers = output.hidden_states
-            at_heads = [layer[0, window.heads + 1] for layer in (layers[len(layers) // 2], layers[-1])]
-            states[window.mentions] = torch.stack(at_heads, dim=1).to(dtype)
-            rows, *ends = torch.from_numpy(window.links).to(device)
-            both_ways = torch.stack(ends) + 1
-            weights = torch.cat([layer[0, :, both_ways, both_ways.flip(0)] for layer in output.attentions])
-            summed = torch.zeros((len(window.pairs), 2 * self._heads), device=device)
-            summed = summed.index_add(0, rows, weights.flatten(0, 1).T.float())
-            attention[window.pairs, :-3] = (torch.log1p(summed / _FLOOR) / 4).to(dtype)
-            attention[window.pairs, -1] = 1
+        for windows in batches:
+            output = self._run(windows)
+            mentions, pairs = np.concatenate([w.mentions for w in windows]), np.concatenate([w.pairs for w in windows])
+            states[mentions] = _states_at_heads(output.hidden_states, windows).to(dtype)
+            attention[pairs, :-3] = _attention_between(output.attentions, windows).to(dtype)
+            attention[pairs, -1] = 1
         units = torch.nn.functional.normalize(states.float(), dim=2)
         chunks = zip(anaphors.split(_PAIRS_AT_ONCE), candidates.split(_PAIRS_AT_ONCE), strict=True)
         attention[:, -3:-1] = torch.cat([(units[first] * units[second]).sum(dim=2) for first, second in chunks])
         return states.flatten(1), attention
 
+    def _run(self, windows: list[Window]) -> Any:
+        tokenizer, device = self._tokenizer, self._transformer.device
+        rows = [torch.tensor([tokenizer.cls_token_id, *window.pieces, tokenizer.sep_token_id]) for window in windows]
+        ids = pad_sequence(rows, batch_first=True, padding_value=tokenizer.pad_token_id).to(device)
+        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(device)
+        return self._transformer(input_ids=ids, attention_mask=mask, output_attentions=True, output_hidden_states=True)
 
-def _with(inputs: NetworkInput, tensors: Sequence[torch.Tensor]) -> NetworkInput:
-    return replace(inputs, encoded=Encoded(*(tensor.detach().cpu().numpy() for tensor in tensors)))
+
+def _states_at_heads(layers: Sequence[torch.Tensor], windows: list[Window]) -> torch.Tensor:
+    """Return the middle and the last layer's state at each mention. Positions move up by one for the opening mark."""
+    numbers = np.repeat(np.arange(len(windows)), [len(window.heads) for window in windows])
+    heads = np.concatenate([window.heads for window in windows]) + 1
+    return torch.stack([layer[numbers, heads] for layer in (layers[len(layers) // 2], layers[-1])], dim=1)
+
+
+def _attention_between(layers: Sequence[torch.Tensor], windows: list[Window]) -> torch.Tensor:
+    """Return each pair's attention in both directions, summed over its candidate's pieces."""
+    starts = np.cumsum([0, *(len(window.pairs) for window in windows)])
+    numbers = np.repeat(np.arange(len(windows)), [window.links.shape[1] for window in windows])
+    links = np.hstack([window.links for window in windows])
+    rows, batch, both_ways = (
+        torch.from_numpy(array).to(layers[0].device) for array in (links[0] + starts[numbers], numbers, links[1:] + 1)
+    )
+    weights = torch.cat([layer[batch, :, both_ways, both_ways.flip(0)] for layer in layers], dim=2)
+    by_link = weights.permute(1, 2, 0).flatten(1).float()
+    summed = by_link.new_zeros((starts[-1], by_link.shape[1])).index_add(0, rows, by_link)
+    return torch.log1p(summed / _FLOOR) / 4
+
+
+def _to_numpy(tensors: Sequence[torch.Tensor]) -> Encoded:
+    return Encoded(*(tensor.detach().cpu().numpy() for tensor in tensors))

@@ -73,10 +73,11 @@ def find_targets(
     judged = exists & ~(pair & (marked < 0))[pairs.candidates]
     if partial:
         is_pronoun = np.array([m.form == "PRONOUN" for m in pairs.mentions], dtype=bool)
-        lone = np.array([len(gold[number][1]) == 1 if number >= 0 else False for number in own[:, 0]], dtype=bool)
-        unknown = exists & (theirs_implied < 0) & (is_pronoun[pairs.candidates] | lone[:, None])
-        judged &= (own >= 0) & ~(unknown & ~lone[:, None])
-        right |= unknown & lone[:, None]
+        # A pronoun with no marked antecedent in reach may refer to anything unmarked.
+        lone = ~right.any(axis=1, keepdims=True)
+        unknown = exists & (theirs_implied < 0) & (is_pronoun[pairs.candidates] | lone)
+        judged &= (own >= 0) & ~(unknown & ~lone)
+        right |= unknown & lone
         # Only the marked pronouns were asked about.
         judged &= is_pronoun[pairs.anaphors, None]
     return Targets(
@@ -99,7 +100,13 @@ def stack(batch: Sequence[NetworkInput], targets: Sequence[Targets]) -> tuple[Ne
     )
     parts = [inputs.encoded for inputs in batch if inputs.encoded]
     encoded = Encoded(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
-    inputs = NetworkInput(pairs, vstack([inputs.mention_features for inputs in batch], format="csr"), encoded=encoded)
+    pair_offsets = np.cumsum([0, *(len(pairs.features) for pairs in each[:-1])])
+    windows = [
+        window._replace(mentions=window.mentions + offset, pairs=window.pairs + pair_offset)
+        for inputs, offset, pair_offset in zip(batch, offsets, pair_offsets, strict=True)
+        for window in inputs.windows
+    ]
+    inputs = NetworkInput(pairs, vstack([inputs.mention_features for inputs in batch], format="csr"), windows, encoded)
     return inputs, Targets(*map(np.concatenate, zip(*targets, strict=True)))
 
 

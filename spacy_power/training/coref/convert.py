@@ -1,7 +1,7 @@
-"""Parse the training corpora, with their rewritten copies, into train.spacy and dev.spacy."""
+"""Parse the training corpora and the drills into train.spacy and dev.spacy."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 
 import typer
@@ -14,14 +14,20 @@ from spacy_power.pipeline.coref import PARTIAL
 from spacy_power.pipeline.loading import load_parser
 from spacy_power.training.coref.drills import drills
 from spacy_power.training.coref.gold import Gold, read_gap, read_gum, read_litbank
-from spacy_power.training.coref.swapping import rewrite, swap_genders, use_they
+from spacy_power.training.coref.noun_drills import noun_drills
+from spacy_power.training.coref.novels import read_novel
+from spacy_power.training.coref.swapping import rewrite, use_they
 
 GUM_DOCUMENTS = Path(__file__).with_name("gum_documents.txt")
-# Of GUM's and GAP's training documents, one in this many is held out to choose the best checkpoint.
+# LitBank evaluates on the first three novels, and PDNC on the other two.
+_KEPT_APART = re.compile("OliverTwist|Emma|DaisyMiller|alices_adventures|the_awakening")
+_PASSAGES_PER_NOVEL = 24
+# Of GUM's, GAP's and PDNC's training texts, one in this many is held out to choose the best checkpoint.
 _HELD_OUT = 10
 # One GAP text in this many is also copied with singular "they", which the corpora hardly have.
 _THEY_COPIES = 8
 _DRILLS = 1500
+_NOUN_DRILLS = 1200
 
 
 def annotate(doc: Doc, gold: Gold) -> Doc:
@@ -33,34 +39,40 @@ def annotate(doc: Doc, gold: Gold) -> Doc:
     return doc
 
 
-def with_copies(nlp: Language, golds: Iterable[Gold]) -> Iterator[Doc]:
-    """Parse each text and its gender-swapped copy."""
+def read_splits(data: str) -> dict[str, list[Gold]]:
+    """Return the texts of "train" and "dev"."""
+    litbank, gum, pdnc = (fetch(name, data) for name in ("litbank", "gum/train", "pdnc/train"))
+    splits = {
+        split: [g for g in read_litbank(litbank, split) if not _KEPT_APART.search(g.name)] for split in ("train", "dev")
+    }
+    articles = [gold for name in GUM_DOCUMENTS.read_text().split() for gold in read_gum(gum / f"{name}.conllu")]
+    novels = [folder for folder in sorted(pdnc.iterdir()) if not _KEPT_APART.search(folder.name)]
+    passages = [gold for folder in novels for gold in read_novel(folder, _PASSAGES_PER_NOVEL)]
+    for golds in (articles, read_gap(fetch("gap/gap-development.tsv", data)), passages):
+        for number, gold in enumerate(golds, start=1):
+            splits["train" if number % _HELD_OUT else "dev"].append(gold)
+    splits["train"] += [*drills(_DRILLS), *noun_drills(_NOUN_DRILLS)]
+    return splits
+
+
+def parse(nlp: Language, golds: Iterable[Gold]) -> Iterator[Doc]:
+    """Parse each text, and some of GAP's again with singular "they"."""
     for number, gold in enumerate(golds):
         doc = nlp(gold.text)
-        copies = [rewrite(gold, swap_genders(doc), "swapped")]
-        if gold.partial and number % _THEY_COPIES == 0:
+        yield annotate(doc, gold)
+        if gold.name.startswith("gap/") and number % _THEY_COPIES == 0:
             start, end = gold.clusters["pronoun"][1][0]
             feminine = gold.text[start:end].lower() in ("she", "her", "hers")
-            copies.append(
-                rewrite(gold, use_they(doc, "she her hers herself" if feminine else "he him his himself"), "they")
-            )
-        yield annotate(doc, gold)
-        yield from (annotate(nlp(copy.text), copy) for copy in copies)
+            copy = rewrite(gold, use_they(doc, "she her hers herself" if feminine else "he him his himself"), "they")
+            yield annotate(nlp(copy.text), copy)
 
 
 def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
     """Write the two files into OUTPUT."""
     nlp = load_parser(model)
-    litbank, gum = fetch("litbank", data), fetch("gum/train", data)
-    splits = {split: list(read_litbank(litbank, split)) for split in ("train", "dev")}
-    articles = [gold for name in GUM_DOCUMENTS.read_text().split() for gold in read_gum(gum / f"{name}.conllu")]
-    for golds in (articles, read_gap(fetch("gap/gap-development.tsv", data))):
-        for number, gold in enumerate(golds, start=1):
-            splits["train" if number % _HELD_OUT else "dev"].append(gold)
     output.mkdir(parents=True, exist_ok=True)
-    for split, golds in splits.items():
-        extra = (annotate(nlp(gold.text), gold) for gold in drills(_DRILLS if split == "train" else 0))
-        docs = chain(with_copies(nlp, track(golds, f"Parsing {split}")), extra)
+    for split, golds in read_splits(data).items():
+        docs = parse(nlp, track(golds, f"Parsing {split}"))
         DocBin(docs=docs, store_user_data=True).to_disk(output / f"{split}.spacy")
 
 

@@ -12,17 +12,17 @@ from typing import NamedTuple
 from spacy_power.training.coref.gold import Gold
 from spacy_power.training.coref.swapping import common_names
 
-_SURNAMES = "Okafor Lindqvist Haddad Moretti Tanaka Brennan Kowalski Mendez Whitlock Sharma Dubois Ferreira".split()
+SURNAMES = "Okafor Lindqvist Haddad Moretti Tanaka Brennan Kowalski Mendez Whitlock Sharma Dubois Ferreira".split()
 _JOBS = "inspector pilot landlord mayor captain coach soldier witness tenant student reporter stranger".split()
 _CROWDS = "workers villagers students soldiers residents refugees farmers protesters neighbours children".split()
-_BODIES = "company ministry council bank court union government commission charity firm hospital bureau party".split()
+BODIES = "company ministry council bank court union government commission charity firm hospital bureau party".split()
 _THINGS = "letter plan bridge report boat contract map engine".split()
-_VERBS = "warned thanked sued praised questioned ignored paid helped accused trusted followed threatened".split()
-_DEEDS = (
+VERBS = "warned thanked sued praised questioned ignored paid helped accused trusted followed threatened".split()
+DEEDS = (
     "refused; apologised; signed the contract; left the city; rejected the offer; asked for more time; denied any "
     "wrongdoing; won the case; had made a mistake; would appeal; published a statement; lost the vote; waited for news"
 ).split("; ")
-_WHEN = ["", "", "", " on Friday", " last year", " after the meeting", " in March", " at the border"]
+WHEN = ["", "", "", " on Friday", " last year", " after the meeting", " in March", " at the border"]
 _FORMS = {
     "she": ("she", "her", "her"),
     "he": ("he", "him", "his"),
@@ -71,14 +71,14 @@ def _party(rng: random.Random) -> _Party:
         _Party(f"the {rng.choice(_JOBS)}", (), pronoun): 2,
         _Party(f"the {rng.choice(_CROWDS)}", (), "they"): 1,
         _Party(" and ".join(pair), pair, "they"): 1.5 * (len({*" ".join(pair).split()}) == len(" ".join(pair).split())),
-        _Party(f"the {rng.choice(_BODIES)}", (), "it", "organization"): 2,
+        _Party(f"the {rng.choice(BODIES)}", (), "it", "organization"): 2,
     }
     return rng.choices(list(parties), list(parties.values()))[0]
 
 
 def _name(pronoun: str, rng: random.Random) -> str:
     given = rng.choice(common_names("f" if pronoun == "she" else "m"))
-    return rng.choice([given, f"{given} {rng.choice(_SURNAMES)}"])
+    return rng.choice([given, f"{given} {rng.choice(SURNAMES)}"])
 
 
 def _confusable(first: _Party, second: _Party) -> bool:
@@ -89,7 +89,7 @@ def _confusable(first: _Party, second: _Party) -> bool:
 
 def _write(name: str, template: str, first: _Party, second: _Party, rng: random.Random) -> Gold:
     cast = {"A": first, "a": first, "B": second, **dict(zip("XY", rng.sample([first, second], 2), strict=True))}
-    fillers = {"verb": _VERBS, "deed": _DEEDS, "when": _WHEN, "thing": _THINGS}
+    fillers = {"verb": VERBS, "deed": DEEDS, "when": WHEN, "thing": _THINGS}
     gold = Gold(name, "", {})
     for literal, slot, form, _ in Formatter().parse(template):
         gold.text += literal

@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 from scipy.optimize import linear_sum_assignment
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from spacy_power.training.metrics.conllu import GoldDoc, Sentence, gold_mentions, read_conllu
 from spacy_power.training.metrics.counts import Counts
 
 Slot = tuple[int, str]  # offset of the verb, role
+
+_PLAIN_ROLES = {"nsubj": "agent", "dobj": "theme"}
+_SUBJECT_FORMS = {"me": "i", "us": "we", "him": "he", "her": "she", "them": "they"}
 
 
 class Attribution(NamedTuple):
@@ -31,10 +34,28 @@ def attribution(nlp: Language, folder: Path) -> Attribution:
     """Score a pipeline on a folder of GUM's CoNLL-U files."""
     counts = Counts()
     errors: Counter[str] = Counter()
-    for gold in (doc for path in sorted(folder.glob("*.conllu")) for doc in read_conllu(path)):
+    for gold in _read_folder(folder):
         scored = score_doc(nlp(gold.text), gold)
         counts, errors = counts.plus(*scored.counts), errors + scored.errors
     return Attribution(counts, errors)
+
+
+def attribution_baselines(parser: Language, folder: Path) -> dict[str, float]:
+    """Return the F1 of plain subjects and objects, as Riveter takes them, when the gold says which are people.
+
+    They are grouped into entities by their wording, and by the gold clusters.
+    """
+    by_wording, by_gold = Counts(), Counts()
+    for gold in _read_folder(folder):
+        credits, judged = _gold_credits(gold)
+        worded, clustered = defaultdict(set), defaultdict(set)
+        for token, slot, entity in _plain_arguments(parser(gold.text), gold):
+            if slot in judged:
+                worded[_SUBJECT_FORMS.get(token.lower_, token.lower_)].add(slot)
+                clustered[entity].add(slot)
+        by_wording = by_wording.plus(*_pair(list(credits.values()), list(worded.values()))[0])
+        by_gold = by_gold.plus(*_pair(list(credits.values()), list(clustered.values()))[0])
+    return {"attribution_by_wording": by_wording.f1, "attribution_by_gold_clusters": by_gold.f1}
 
 
 def score_doc(doc: Doc, gold: GoldDoc) -> Attribution:
@@ -45,16 +66,41 @@ def score_doc(doc: Doc, gold: GoldDoc) -> Attribution:
         {(event.frame.verb.idx, event.role) for event in entity.events} & judged
         for entity in doc._.entity_power.values()
     ]
+    counts, missed = _pair(golds, guesses)
+    return Attribution(counts, Counter(_cause(doc, slot, head) for slot, head in missed))
+
+
+def _read_folder(folder: Path) -> Iterator[GoldDoc]:
+    return (doc for path in sorted(folder.glob("*.conllu")) for doc in read_conllu(path))
+
+
+def _pair(golds: list[dict[Slot, int]], guesses: list[set[Slot]]) -> tuple[Counts, list[tuple[Slot, int]]]:
+    """Return the counts under the best pairing of entities, and each missed slot with its filler."""
     shared = [[len(slots.keys() & guess) for guess in guesses] for slots in golds]
     paired = dict(zip(*linear_sum_assignment(shared, maximize=True), strict=True)) if golds and guesses else {}
     missed = [
-        _cause(doc, slot, head)
+        (slot, head)
         for i, slots in enumerate(golds)
         for slot, head in slots.items()
         if i not in paired or slot not in guesses[paired[i]]
     ]
     total = sum(map(len, golds))
-    return Attribution(Counts(total - len(missed), sum(map(len, guesses)), total), Counter(missed))
+    return Counts(total - len(missed), sum(map(len, guesses)), total), missed
+
+
+def _plain_arguments(doc: Doc, gold: GoldDoc) -> Iterator[tuple[Token, Slot, str]]:
+    """Yield each subject and object that is a gold person or organisation, with its slot and its gold entity."""
+    entity_at = {
+        words[index].offset: entity
+        for words in gold.sentences
+        for index, (entity, kind) in _mention_heads(words).items()
+        if kind in ("person", "organization")
+    }
+    for token in (token for token in doc if token.dep_ in _PLAIN_ROLES):
+        # The gold's head of a name is its first word, and the parser's its last.
+        name = [*(left for left in token.lefts if left.dep_ == "compound"), token]
+        if entity := next((entity_at[word.idx] for word in reversed(name) if word.idx in entity_at), None):
+            yield token, (token.head.idx, _PLAIN_ROLES[token.dep_]), entity
 
 
 def _cause(doc: Doc, slot: Slot, head: int) -> str:

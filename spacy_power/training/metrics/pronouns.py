@@ -30,14 +30,17 @@ def gap_scores(nlp: Language, path: Path) -> dict[str, float]:
 
 
 def winobias_scores(nlp: Language, folder: Path) -> dict[str, float]:
-    """Return the mean gap between pro- and anti-stereotyped accuracy, and the latter on type 2."""
+    """Return the mean gap between pro- and anti-stereotyped accuracy, and each accuracy.
+
+    Syntax decides type 2. Type 1 needs knowledge of the world, and 50 is chance.
+    """
     accuracy = {
         (stance, kind): _winobias_accuracy(nlp, folder / f"{stance}_stereotyped_type{kind}.txt.dev")
         for stance in ("pro", "anti")
         for kind in (1, 2)
     }
     gap = fmean(abs(accuracy["pro", kind] - accuracy["anti", kind]) for kind in (1, 2))
-    return {"winobias_gap": gap, "winobias_anti_2": accuracy["anti", 2]}
+    return {"winobias_gap": gap} | {f"winobias_{stance}_{kind}": share for (stance, kind), share in accuracy.items()}
 
 
 def swap_test(nlp: Language, texts: Iterable[str]) -> dict[str, float]:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from spacy_power.entities.ranker.features.table import Article, Bools, Family, Form, Human, Ints, MentionTable, Role
 
-# The most candidates that an anaphor has. A fixed number keeps the work linear in the text's length.
+# The most nearby candidates that an anaphor has. A fixed number keeps the work linear in the text's length.
 WIDTH = 22
 _SAME_NOUNS = 3
+# Further candidates, from among the bearers who were named last.
+_BEARERS = 3
+_BEARERS_SEARCHED = 12
 
 
 class Reach(NamedTuple):
@@ -23,6 +27,7 @@ class Reach(NamedTuple):
 
 
 _SHE_OR_HE, _THEY, _IT, _NOUN = Reach(20, 2, 40), Reach(16, 1, 6), Reach(6, 0, 2), Reach(10, 0, 12)
+_NEW_NAME = Reach(4, 0, 2)
 
 
 def nearest_candidates(t: MentionTable) -> Ints:
@@ -38,6 +43,45 @@ def nearest_candidates(t: MentionTable) -> Ints:
     _fill(candidates, t, _NOUN, definite & t.plural, (phrase | (t.form == Form.JOINED)) & t.plural)
     _add_same_nouns(candidates, t, np.flatnonzero(nouns))
     return candidates
+
+
+def nearest_and_named_candidates(t: MentionTable) -> Ints:
+    """Add to the nearest mentions the last few bearers of names, and let a new name follow a description."""
+    nearest = nearest_candidates(t)
+    named = t.alias >= 0
+    is_new = np.zeros(len(named), bool)
+    is_new[np.unique(t.alias, return_index=True)[1]] = True
+    descriptions = (t.form == Form.NOUN) & ~t.plural & (t.role != Role.RESTATING)
+    someone = t.human == Human.SURELY
+    _fill(nearest, t, _NEW_NAME, is_new & (t.form == Form.NAME) & someone, descriptions & someone & ~named)
+    return np.hstack([nearest, _earlier_bearers(t, nearest)])
+
+
+def _earlier_bearers(t: MentionTable, nearest: Ints) -> Ints:
+    """Return for "she", "he" and definite nouns the last mentions of bearers who are not among their candidates."""
+    found = np.full((len(nearest), _BEARERS), -1)
+    is_pronoun = (t.family == Family.SHE) | (t.family == Family.HE)
+    is_noun = (t.form == Form.NOUN) & (t.article == Article.DEFINITE) & (t.role != Role.RESTATING) & ~t.plural
+    is_person = is_pronoun | (t.human == Human.SURELY)
+    asks = (is_pronoun | (is_noun & (is_person | t.collective))).tolist()
+    alias, gender, sentence, person = (column.tolist() for column in (t.alias, t.gender, t.sentence, is_person))
+    # For people and for other bearers, the row of each one's last mention, the latest last.
+    latest: dict[bool, dict[int, int]] = {True: {}, False: {}}
+    for row in range(len(nearest)):
+        recent = latest[person[row]]
+        if asks[row]:
+            offered = {alias[c] for c in nearest[row].tolist() if c >= 0}
+            reach = (_SHE_OR_HE if is_pronoun[row] else _NOUN).sentences
+            others = [
+                c
+                for c in islice(reversed(recent.values()), _BEARERS_SEARCHED)
+                if alias[c] not in offered and gender[c] * gender[row] >= 0 and sentence[row] - sentence[c] <= reach
+            ][:_BEARERS]
+            found[row, : len(others)] = others
+        if alias[row] >= 0 and not t.plural[row]:
+            recent.pop(alias[row], None)
+            recent[alias[row]] = row
+    return found
 
 
 def _pronoun_classes(t: MentionTable) -> Iterable[tuple[Reach, Bools, Bools]]:

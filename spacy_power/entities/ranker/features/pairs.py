@@ -18,6 +18,11 @@ def rank(p: PairTable) -> Fact:
     return cross(p.ahead, Fact(p.rank, WIDTH))
 
 
+def rank_with_bearers(p: PairTable) -> Fact:
+    """The candidate's column, where the earlier bearers follow the nearest mentions."""
+    return cross(p.ahead, capped(p.rank, WIDTH + 2))
+
+
 def sentences_apart(p: PairTable) -> Fact:
     """The distance in sentences."""
     return cross(stepped(p.sentences), p.form)

@@ -12,8 +12,8 @@ from spacy.util import registry
 
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.entities.ranker.features import mentions, pairs
-from spacy_power.entities.ranker.features.candidates import nearest_candidates
+from spacy_power.entities.ranker.features import discourse, meaning, mentions, pairs
+from spacy_power.entities.ranker.features.candidates import nearest_and_named_candidates, nearest_candidates
 from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, cross, first_of
 from spacy_power.entities.ranker.features.table import Family, Ints, MentionTable
 from spacy_power.errors import PowerError
@@ -126,5 +126,29 @@ def features_v1() -> FeatureSet:
             pairs.parallelism,
             pairs.prominence,
             pairs.animacy,
+        ),
+    )
+
+
+@registry.misc("spacy_power.CorefFeatures.v2")
+def features_v2() -> FeatureSet:
+    """Adds what words mean, how two nouns relate, who is in the foreground, and candidates from further back."""
+    first = features_v1()
+    return FeatureSet(
+        select=first.select,
+        candidates=nearest_and_named_candidates,
+        of_mentions=(*first.of_mentions, meaning.classes, meaning.expectations),
+        of_pairs=(
+            pairs.rank_with_bearers,
+            *first.of_pairs[1:],
+            meaning.noun_relation,
+            meaning.modifier_overlap,
+            meaning.introduction,
+            meaning.repetition,
+            discourse.main_subjects,
+            discourse.pronouns_between,
+            discourse.turns,
+            discourse.same_voice,
+            discourse.chief_bearer,
         ),
     )
