@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import srsly
@@ -17,8 +17,19 @@ from spacy_power.errors import require
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.tree import Tree, Word
 
+if TYPE_CHECKING:
+    from spacy_power.connotation.in_context.transformer import TransformerModel
+
 MODELS = ("fast", "transformer")
 _DECIMALS = 3
+
+
+def read_model(name: str) -> StoredModel:
+    """Read one of `MODELS`, or a trained model's folder."""
+    folder = Path(name).expanduser()
+    if name in MODELS or not folder.is_dir():
+        folder = BUNDLED / require(name, MODELS, "in-context model", " A trained model's folder does too.")
+    return StoredModel.from_disk(folder)
 
 
 class InContextScorer:
@@ -35,14 +46,15 @@ class InContextScorer:
 
     @cached_property
     def _stored(self) -> StoredModel:
-        folder = Path(self.name).expanduser()
-        if self.name in MODELS or not folder.is_dir():
-            folder = BUNDLED / require(self.name, MODELS, "in-context model", " A trained model's folder does too.")
-        return StoredModel.from_disk(folder)
+        return read_model(self.name)
 
     @cached_property
-    def _model(self) -> FastModel:
-        return FastModel(self._stored.weights)
+    def _model(self) -> "FastModel | TransformerModel":
+        if self._stored.meta["model"] == "fast":
+            return FastModel(self._stored.weights)
+        from spacy_power.connotation.in_context.transformer import TransformerModel
+
+        return TransformerModel(self._stored, self.encoder)
 
     def load(self) -> "InContextScorer":
         """Read the model now, so that a fault in it shows before any work is done."""
@@ -69,11 +81,13 @@ class InContextScorer:
     def _predict(
         self, tree: Tree, clauses: Sequence[Clause], cast: list[list[Participant]], hidden: Container[Word]
     ) -> np.ndarray:
-        cues = []
-        for clause, members in zip(clauses, cast, strict=True):
-            if members:
-                cues += map(EventCues(clause, hidden).of, members)
-        return self._model.predict(cues)
+        cues = [
+            list(map(EventCues(clause, hidden).of, members)) if members else []
+            for clause, members in zip(clauses, cast, strict=True)
+        ]
+        if isinstance(self._model, FastModel):
+            return self._model.predict([own for of_clause in cues for own in of_clause])
+        return self._model.predict(tree, clauses, hidden, cues)
 
     def describe(self) -> dict[str, Any]:
         """Return the model's kind and version, as JSON-ready data."""

@@ -1,6 +1,8 @@
-"""Train teachers on the labels, let them label much more text, and teach both shipped models from that."""
+"""Train large teachers on the labels, let them label much more text, and train both shipped models on that."""
 
-from collections.abc import Callable, Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,69 +31,83 @@ class Corpus(NamedTuple):
         return cls(*(read_examples(folder / f"{name}.jsonl.xz") for name in cls._fields))
 
 
-class School:
-    """Trains the teachers and their two pupils.
+class Distiller:
+    """Trains the teachers and their two students.
 
     Args:
         corpus: The examples.
         config: As in configs/context.cfg.
-        load_encoder: Gives a fresh tokenizer and encoder with so many layers, or all for None.
+        load_encoder: Gives a fresh tokenizer and encoder by name.
     """
 
     def __init__(
-        self, corpus: Corpus, config: Mapping[str, Any], load_encoder: Callable[[int | None], tuple[Any, Any]]
+        self, corpus: Corpus, config: Mapping[str, Any], load_encoder: Callable[[str], tuple[Any, Any]]
     ) -> None:
         self.corpus, self.config, self.load_encoder = corpus, config, load_encoder
         self.known = corpus.labelled + corpus.words
         self.held_out = items_of(corpus.held_out)
 
-    def teach(self, seed: int) -> np.ndarray:
-        """Train one teacher, and return its scores for the held-out and then the unlabelled items."""
+    def teacher_scores(self, seed: int, checkpoints: Path) -> np.ndarray:
+        """Return one teacher's scores for the held-out and then the unlabelled items, training it if need be."""
+        inputs = json.dumps([self.corpus, *(self.config[part] for part in ("teacher", "fast_teacher", "fast"))])
+        path = checkpoints / f"{hashlib.sha256(inputs.encode()).hexdigest()[:12]}-{seed}.npy"
+        if not path.exists():
+            scores = self._train_teacher(seed)
+            checkpoints.mkdir(parents=True, exist_ok=True)
+            np.save(path, scores)
+        return np.load(path)
+
+    def _train_teacher(self, seed: int) -> np.ndarray:
         torch.manual_seed(seed)
         asked = self.corpus.held_out + self.corpus.unlabelled
-        reader = Reader(*self.load_encoder(None), common_facts(self.known), len(TARGETS))
+        reader = Reader(*self.load_encoder(self.config["teacher"]["encoder"]), common_facts(self.known), len(TARGETS))
         train_reader(reader, self.known, self.config["teacher"])
         settings = {**self.config["fast"], **self.config["fast_teacher"]}
         network = self._new_fast(self.known + self.corpus.unlabelled, settings)
         train_fast(network, items_of(self.known), settings)
         # The two err in different ways, so their mean is better than either.
-        share = self.config["fast_teacher"]["share"]
-        scores = (1 - share) * read_all(reader, asked) + share * network.predict(items_of(asked))
+        scores = (1 - settings["share"]) * read_all(reader, asked) + settings["share"] * network.predict(
+            items_of(asked)
+        )
         report(f"teacher {seed}", scores[: len(self.held_out)], self.held_out)
         return scores
 
-    def lessons(self, taught: Sequence[np.ndarray]) -> list[Example]:
+    def pseudo_labelled(self, checkpoints: Path) -> list[Example]:
         """Return the labelled examples, and the others with the mean of the teachers' scores as their labels."""
-        mean = np.mean(taught, axis=0).clip(-1, 1)
+        settings = self.config["students"]
+        mean = np.mean([self.teacher_scores(seed, checkpoints) for seed in range(settings["teachers"])], axis=0)
         report("all teachers", mean[: len(self.held_out)], self.held_out)
-        guesses = (dict(zip(TARGETS[:N_KEPT], row, strict=True)) for row in mean[len(self.held_out) :].tolist())
-        weight = self.config["teacher"]["weight"]
+        rows = mean[len(self.held_out) :].clip(-1, 1).tolist()
+        guesses = (dict(zip(TARGETS[:N_KEPT], row, strict=True)) for row in rows)
+        weight = settings["weight"]
         guessed = [
             Example(words, [item._replace(targets=next(guesses) | item.targets, weight=weight) for item in items])
             for words, items in self.corpus.unlabelled
         ]
-        return self.known * self.config["teacher"]["repeats"] + guessed
+        return self.known + guessed
 
-    def fast(self, lessons: list[Example]) -> StoredModel:
+    def fast(self, examples: list[Example]) -> StoredModel:
         """Train the fast model."""
         torch.manual_seed(0)
-        network = self._new_fast(lessons, self.config["fast"])
-        train_fast(network, items_of(lessons), self.config["fast"])
+        settings = self.config["fast"]
+        network = self._new_fast(examples, settings)
+        train_fast(network, items_of(examples), settings)
         report("fast", network.predict(self.held_out), self.held_out)
-        return StoredModel.build({"model": "fast", "encoder": self.config["encoder"]["name"]}, network.compile())
+        return StoredModel.build({"model": "fast", "encoder": settings["encoder"]}, network.compile())
 
-    def transformer(self, lessons: list[Example]) -> StoredModel:
+    def transformer(self, examples: list[Example]) -> StoredModel:
         """Train the transformer model."""
         torch.manual_seed(0)
         settings = self.config["transformer"]
-        reader = Reader(*self.load_encoder(settings["layers"]), common_facts(lessons), len(TARGETS))
+        tokenizer, encoder = self.load_encoder(settings["encoder"])
+        reader = Reader(tokenizer, encoder, common_facts(examples), len(TARGETS))
         add_deltas(reader, settings["rank"])
-        train_reader(reader, lessons, settings)
+        train_reader(reader, examples, settings)
         report("transformer", read_all(reader, self.corpus.held_out), self.held_out)
-        meta = {"model": "transformer", "encoder": self.config["encoder"]["name"], "layers": settings["layers"]}
+        meta = {"model": "transformer", "encoder": settings["encoder"], "layers": encoder.config.num_hidden_layers}
         return StoredModel.build(meta, deltas_of(reader))
 
     def _new_fast(self, examples: list[Example], settings: Mapping[str, Any]) -> FastNetwork:
-        tokenizer, encoder = self.load_encoder(None)
+        tokenizer, encoder = self.load_encoder(settings["encoder"])
         words = choose_words(items_of(examples), settings["words"])
         return new_fast(words, embed_words(words, tokenizer, encoder), settings).to(encoder.device)

@@ -34,7 +34,7 @@ def embed_words(words: Sequence[str], tokenizer: Any, encoder: nn.Module) -> tor
         pieces = tokenizer([words[n] for n in batch], padding=True, truncation=True, return_tensors="pt")
         with torch.no_grad():
             states = encoder(**pieces.to(encoder.device)).last_hidden_state
-        mask = pieces["attention_mask"][..., None]
+        mask = pieces["attention_mask"][..., None].to(states.device)
         vectors[batch] = ((states * mask).sum(1) / mask.sum(1)).cpu()
     is_word = torch.tensor([not word.startswith("<") for word in words])
     return (vectors - vectors[is_word].mean(0)) / vectors[is_word].std(0) * is_word[:, None]

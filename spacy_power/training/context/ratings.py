@@ -54,7 +54,9 @@ def _acts(data: str | None) -> Iterator[Sentence]:
 def _rated_words(senses: pd.DataFrame) -> Iterator[Sentence]:
     """A word's rating is the mean of its senses'. An adjective's is the very agency that the models are to give."""
     words = senses.query("pos != 'n'").explode("lemmas")
-    for (word, is_adjective), agency in words.groupby(["lemmas", words["pos"].isin(_ADJECTIVES)])["agency"].mean().items():
+    for (word, is_adjective), agency in (
+        words.groupby(["lemmas", words["pos"].isin(_ADJECTIVES)])["agency"].mean().items()
+    ):
         if is_adjective:
             yield Sentence(f"They are {word}.", {"agency": agency, "bertagent_agency": agency}, weight=_RATING_WEIGHT)
         else:

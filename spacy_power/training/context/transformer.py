@@ -41,22 +41,27 @@ def common_facts(examples: Sequence[Example]) -> list[str]:
     return sorted(fact for fact, count in counts.items() if count >= _FEWEST_USES)
 
 
-def add_deltas(reader: Reader, rank: int) -> None:
-    """Freeze the encoder's matrices, and give each of its layers a low-rank delta to train."""
+def add_deltas(reader: Reader, rank: int, start: Mapping[str, np.ndarray] | None = None) -> None:
+    """Freeze the encoder's matrices, and give each a low-rank delta to train, afresh or from stored weights."""
     for parameter in reader.encoder.parameters():
         parameter.requires_grad_(parameter.ndim == 1)
     for name, module in list(reader.encoder.named_modules()):
         if isinstance(module, nn.Linear) and not name.startswith("pooler"):
             parametrize.register_parametrization(module, "weight", LowRank(module.weight, rank))
+    if start:
+        for name, parameter in _trained(reader).items():
+            parameter.data.copy_(torch.tensor(start[name]))
+
+
+def _trained(reader: Reader) -> dict[str, nn.Parameter]:
+    """Return what is not frozen, by its stored name."""
+    named = reader.named_parameters()
+    return {name.replace("parametrizations.weight.0", "weight"): each for name, each in named if each.requires_grad}
 
 
 def deltas_of(reader: Reader) -> dict[str, np.ndarray]:
     """Return the weights that `Reader.from_weights` takes."""
-    weights = {
-        name.replace("parametrizations.weight.0", "weight"): parameter.detach().half().cpu().numpy()
-        for name, parameter in reader.named_parameters()
-        if parameter.requires_grad
-    }
+    weights = {name: parameter.detach().half().cpu().numpy() for name, parameter in _trained(reader).items()}
     outputs = {name: weights[name][:N_KEPT] for name in ("output.weight", "output.bias")}
     return {"words": pack_words(list(reader.fact_numbers)), **weights, **outputs}
 
@@ -79,7 +84,7 @@ def train_reader(reader: Reader, examples: Sequence[Example], settings: Mapping[
             predicted = reader([encoded[number] for number in batch])
         return targets.loss(predicted, torch.from_numpy(rows).to(device))
 
-    trained = {name: parameter for name, parameter in reader.named_parameters() if parameter.requires_grad}
+    trained = _trained(reader)
     groups = [
         {"params": [p for name, p in trained.items() if name.startswith("encoder")], "lr": settings["learn_rate"]},
         {"params": [p for name, p in trained.items() if not name.startswith("encoder")], "lr": settings["head_rate"]},
