@@ -52,7 +52,7 @@ def _f1(model: str, gold: Path) -> float:
     """Score our components, with their defaults, on top of one parser."""
     from spacy_power.run.pipeline import build_pipeline
     from spacy_power.training.metrics.attribution import attribution
-    from spacy_power.training.metrics.roles import roles_f1
+    from spacy_power.training.metrics.roles import roles_scores
 
     nlp = build_pipeline(model)
-    return attribution(nlp, gold).counts.f1 if gold.is_dir() else roles_f1(nlp, gold)
+    return attribution(nlp, gold).counts.f1 if gold.is_dir() else roles_scores(nlp, gold)["roles_f1"]

@@ -6,8 +6,6 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
-from spacy_power.frames.corrector.correcting import corrected
-from spacy_power.frames.corrector.network import read_network
 from spacy_power.frames.nouns.finding import is_event_noun, noun_roles
 from spacy_power.frames.nouns.stance import noun_stance
 from spacy_power.frames.nouns.support import Support, support_of
@@ -15,7 +13,7 @@ from spacy_power.frames.roles import Roles
 from spacy_power.frames.stance import Modality, Stance, verb_stance
 from spacy_power.frames.states import find_states
 from spacy_power.frames.tree import Tree, Word
-from spacy_power.frames.verbs import displaced_verb, is_semi_auxiliary, roles_by_rule
+from spacy_power.frames.verbs import displaced_verb, is_semi_auxiliary, verb_roles
 from spacy_power.frames.words import REFLEXIVES
 
 Trigger = Literal["verb", "noun", "state"]
@@ -48,7 +46,7 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset(), triggers: Tr
         triggers: "all" adds the events that nouns and states name.
     """
     clauses = []
-    for word, roles in corrected(tree, roles_by_rule(tree, phrases), read_network()).items():
+    for word, roles in verb_roles(tree, phrases).items():
         verb = displaced_verb(tree, word) or word
         if verb is not word:
             roles = roles._replace(predicate=verb.lemma, themes=[theme for theme in roles.themes if theme is not verb])

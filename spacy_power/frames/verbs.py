@@ -27,7 +27,7 @@ from spacy_power.frames.words import (
 _NO_EVENT = frozenset({"aux", "auxpass", "amod", "prep", "compound", "nmod", "intj"})
 
 
-def roles_by_rule(tree: Tree, phrases: Container[str] = frozenset()) -> dict[Word, Roles]:
+def verb_roles(tree: Tree, phrases: Container[str] = frozenset()) -> dict[Word, Roles]:
     """Return the roles of every verb but "be" and the auxiliaries, in order.
 
     Args:

@@ -351,7 +351,7 @@ class Matcher:
         return found or titled or [each for each in by_given if is_first and each.surname not in self._alone]
 
     def _has_other_name(self, bearer: Bearer, use: Use) -> bool:
-        """Whether a full name that comes once, and late, is two people whom the parse ran together: "told Kit Shing"."""
+        """Whether a full name that comes once, and late, is two people run together: "told Kit Shing"."""
         if self.cautious or len(bearer.name.core) == 1 or bearer.uses[0].count != 1:
             return False
         is_late = bearer.uses[0].position > max(use.position, bearer.position)

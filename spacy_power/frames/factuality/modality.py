@@ -17,8 +17,8 @@ _IMPLIES = words(
 )
 # What follows these is a wish, a plan, an attempt or a supposition, whatever its form.
 _IMAGINES = words(
-    "aim attempt beg consider contemplate demand desire dream effort endeavor endeavour fear hope imagine intend plan plot pretend "
-    "promise propose recommend request risk seek strive suppose threaten try urge vow want wish"
+    "aim attempt beg consider contemplate demand desire dream effort endeavor endeavour fear hope imagine intend "
+    "plan plot pretend promise propose recommend request risk seek strive suppose threaten try urge vow want wish"
 )
 # What follows these is only someone's word.
 _ALLEGES = words("accusation accuse allegation allege deny purport rumor rumour suspect suspicion")

@@ -1,6 +1,5 @@
 """Parse the training corpora and the drills into train.spacy and dev.spacy."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -15,12 +14,11 @@ from spacy_power.pipeline.loading import load_parser
 from spacy_power.training.coref.drills import drills
 from spacy_power.training.coref.gold import Gold, read_gap, read_gum, read_litbank
 from spacy_power.training.coref.noun_drills import noun_drills
-from spacy_power.training.coref.novels import read_novel
+from spacy_power.training.coref.novels import passages_of
 from spacy_power.training.coref.swapping import rewrite, use_they
+from spacy_power.training.pdnc import KEPT_APART, training_novels
 
 GUM_DOCUMENTS = Path(__file__).with_name("gum_documents.txt")
-# LitBank evaluates on the first three novels, and PDNC on the other two.
-_KEPT_APART = re.compile("OliverTwist|Emma|DaisyMiller|alices_adventures|the_awakening")
 _PASSAGES_PER_NOVEL = 24
 # Of GUM's, GAP's and PDNC's training texts, one in this many is held out to choose the best checkpoint.
 _HELD_OUT = 10
@@ -43,11 +41,10 @@ def read_splits(data: str) -> dict[str, list[Gold]]:
     """Return the texts of "train" and "dev"."""
     litbank, gum, pdnc = (fetch(name, data) for name in ("litbank", "gum/train", "pdnc/train"))
     splits = {
-        split: [g for g in read_litbank(litbank, split) if not _KEPT_APART.search(g.name)] for split in ("train", "dev")
+        split: [g for g in read_litbank(litbank, split) if not KEPT_APART.search(g.name)] for split in ("train", "dev")
     }
     articles = [gold for name in GUM_DOCUMENTS.read_text().split() for gold in read_gum(gum / f"{name}.conllu")]
-    novels = [folder for folder in sorted(pdnc.iterdir()) if not _KEPT_APART.search(folder.name)]
-    passages = [gold for folder in novels for gold in read_novel(folder, _PASSAGES_PER_NOVEL)]
+    passages = [gold for novel in training_novels(pdnc) for gold in passages_of(novel, _PASSAGES_PER_NOVEL)]
     for golds in (articles, read_gap(fetch("gap/gap-development.tsv", data)), passages):
         for number, gold in enumerate(golds, start=1):
             splits["train" if number % _HELD_OUT else "dev"].append(gold)

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 
@@ -13,11 +14,15 @@ from spacy_power.connotation.scores import UNSCORED
 from spacy_power.corpus.cleaning import clean
 from spacy_power.pipeline.loading import load_parser
 from spacy_power.training.coref.gold import read_litbank
-from spacy_power.training.metrics.attribution import attribution
+from spacy_power.training.metrics.attribution import attribution, attribution_baselines
+from spacy_power.training.metrics.books import book_baseline, book_scores
 from spacy_power.training.metrics.cases import cases_held
+from spacy_power.training.metrics.happened import happened_scores
 from spacy_power.training.metrics.litbank import litbank_scores
+from spacy_power.training.metrics.nouns import noun_scores
+from spacy_power.training.metrics.obituaries import subject_scores
 from spacy_power.training.metrics.pronouns import gap_scores, swap_test, winobias_scores
-from spacy_power.training.metrics.roles import roles_f1
+from spacy_power.training.metrics.roles import roles_scores
 
 Figures = dict[str, float]
 
@@ -30,7 +35,7 @@ class Bench:
         model: The parser.
         coref: The resolver.
         data: A local folder of the public data, or "".
-        cases: A file of small texts with known answers.
+        cases: A file of small texts with known answers. identity_cases.jsonl is beside it.
     """
 
     model: str
@@ -38,10 +43,10 @@ class Bench:
     data: str
     cases: Path
 
-    def pipeline(self, lexicon: str | None = None) -> Language:
-        """Return a new pipeline with both components."""
+    def pipeline(self, **settings: Any) -> Language:
+        """Return a new pipeline with both components, given the settings of `power_connotation`."""
         nlp = load_parser(self.model)
-        nlp.add_pipe("power_connotation", config={"lexicon": lexicon})
+        nlp.add_pipe("power_connotation", config=settings)
         nlp.add_pipe("entity_power", config={"coref": self.coref})
         return nlp
 
@@ -57,7 +62,17 @@ class Bench:
 
 def roles(bench: Bench) -> Figures:
     """F1 of agents and themes against PropBank."""
-    return {"roles_f1": roles_f1(bench.nlp, bench.path("propbank/en_ewt-up-dev.conllu"))}
+    return roles_scores(bench.nlp, bench.path("propbank/en_ewt-up-dev.conllu"))
+
+
+def nouns(bench: Bench) -> Figures:
+    """F1 of the people who are the agents and themes of nouns, against PropBank."""
+    return noun_scores(bench.pipeline(triggers="all"), bench.path("ewt"))
+
+
+def happened(bench: Bench) -> Figures:
+    """Whether a verb's event happened, against people's ratings."""
+    return happened_scores(bench.nlp, bench.path("ewt"))
 
 
 def credits(bench: Bench) -> Figures:
@@ -68,8 +83,12 @@ def credits(bench: Bench) -> Figures:
 
 def cases(bench: Bench) -> Figures:
     """The share of the cases that hold, without and with the Sap lexicon."""
-    with_sap = bench.pipeline(str(bench.path("sap/agency_power.csv")))
-    return {"cases_head": cases_held(bench.nlp, bench.cases), "cases_sap": cases_held(with_sap, bench.cases)}
+    with_sap = bench.pipeline(lexicon=str(bench.path("sap/agency_power.csv")))
+    return {
+        "cases_head": cases_held(bench.nlp, bench.cases),
+        "cases_sap": cases_held(with_sap, bench.cases),
+        "identity_cases": cases_held(with_sap, bench.cases.with_name("identity_cases.jsonl")),
+    }
 
 
 def coverage(bench: Bench) -> Figures:
@@ -105,4 +124,31 @@ def gender_swap(bench: Bench) -> Figures:
     return swap_test(bench.nlp, [*excerpts, *re.split(r"(?i)chapter [IVXL]+\b", novel)])
 
 
-MEASURES = (roles, credits, cases, coverage, gap, winobias, litbank, gender_swap)
+def books(bench: Bench) -> Figures:
+    """Names, speakers and other pronouns in whole novels."""
+    return _prefixed("books", book_scores(bench.nlp, bench.path("pdnc/dev")))
+
+
+def books_with_cast(bench: Bench) -> Figures:
+    """The same, given the characters' names, aliases and pronouns."""
+    return _prefixed("cast", book_scores(bench.nlp, bench.path("pdnc/dev"), with_cast=True))
+
+
+def obituaries(bench: Bench) -> Figures:
+    """Whether an obituary's main entity bears its subject's name."""
+    return subject_scores(bench.nlp, bench.path("corpora/obituaries"))
+
+
+def baselines(bench: Bench) -> Figures:
+    """The baselines of `credits` and `books`, which use none of our components."""
+    of_credits = attribution_baselines(load_parser(bench.model), bench.path("gum/dev"))
+    return of_credits | _prefixed("books_baseline", book_baseline(bench.path("pdnc/dev")))
+
+
+def _prefixed(prefix: str, figures: Figures) -> Figures:
+    return {f"{prefix}_{name}": value for name, value in figures.items()}
+
+
+_OF_EVENTS = (roles, nouns, happened, coverage)
+_OF_PEOPLE = (credits, cases, gap, winobias, litbank, gender_swap, books, books_with_cast, obituaries)
+MEASURES = {measure.__name__: measure for measure in (*_OF_EVENTS, *_OF_PEOPLE, baselines)}

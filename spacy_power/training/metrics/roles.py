@@ -18,11 +18,6 @@ Role = tuple[Token, str, Token]  # trigger, role, the argument's head
 _PLAIN_ROLES = {"nsubj": "agent", "dobj": "theme"}
 
 
-def roles_f1(nlp: Language, path: Path) -> float:
-    """Score a pipeline on a Universal Propositions file, a sentence at a time."""
-    return roles_scores(nlp, path)["roles_f1"]
-
-
 def roles_scores(nlp: Language, path: Path) -> dict[str, float]:
     """Score a pipeline on a Universal Propositions file, beside the parser's plain subjects and objects."""
     finders = {"roles_f1": framed_roles, "roles_baseline_f1": _subjects_and_objects}

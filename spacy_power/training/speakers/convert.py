@@ -1,9 +1,6 @@
 """Parse PDNC's novels and LitBank's excerpts, with who speaks and hears each quotation as labelled spans."""
 
-import csv
-import re
 from ast import literal_eval
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -18,30 +15,25 @@ from spacy_power.corpus.cleaning import clean
 from spacy_power.pipeline.loading import load_parser
 from spacy_power.run.pieces import pieces
 from spacy_power.training.coref.gold import read_litbank
+from spacy_power.training.pdnc import KEPT_APART, Novel, Row, parts_of, training_novels
 
 # The span groups of a converted Doc. Each span's label is a person.
 PEOPLE, SPEAKERS, HEARERS = "people", "speakers", "hearers"
-# LitBank evaluates on the first three, and PDNC on the other two.
-_KEPT_APART = re.compile("OliverTwist|Emma|DaisyMiller|alices_adventures|the_awakening")
 _EXCERPT_PARAGRAPHS, _LONGEST_EXCERPT = 10, 400
 _YOU = ("you", "your", "yourself")
 
 Labelled = tuple[int, int, str]
 
 
-def convert_novel(nlp: Language, folder: Path) -> Doc:
+def convert_novel(nlp: Language, novel: Novel) -> Doc:
     """Parse a novel of PDNC as `analyze` would."""
-    text = (folder / "novel_text.txt").read_text(encoding="utf-8")
-    cleaned = clean(text)
+    cleaned = clean(novel.text)
     doc = parse(nlp, cleaned.text)
-    bearers = _read_bearers(folder / "character_info.csv")
-    aliases = (r"\s+".join(map(re.escape, alias.split())) for alias in sorted(bearers, key=len, reverse=True))
-    named = re.finditer(rf"\b(?:{'|'.join(aliases)})\b", text, re.IGNORECASE)
-    groups = {PEOPLE: [(*found.span(), bearers[_plain(found[0])]) for found in named], SPEAKERS: [], HEARERS: []}
-    for row in _read_rows(folder / "quotation_info.csv"):
-        for start, end in literal_eval(row["quoteByteSpans"]):
-            groups[SPEAKERS].append((start, end, bearers.get(_plain(row["speaker"]), row["speaker"])))
-            groups[HEARERS] += [(start, end, bearers.get(_plain(name), name)) for name in _hearers(row)]
+    groups: dict[str, list[Labelled]] = {PEOPLE: list(novel.named()), SPEAKERS: [], HEARERS: []}
+    for row in novel.quotations:
+        for start, end in parts_of(row):
+            groups[SPEAKERS].append((start, end, novel.bearer(row["speaker"]) or row["speaker"]))
+            groups[HEARERS] += [(start, end, novel.bearer(name) or name) for name in _hearers(row)]
     for group, spans in groups.items():
         offsets = np.searchsorted(cleaned.starts, [span[:2] for span in spans]).tolist()
         _label(doc, group, ((start, end, span[2]) for (start, end), span in zip(offsets, spans, strict=True)))
@@ -51,7 +43,7 @@ def convert_novel(nlp: Language, folder: Path) -> Doc:
 def convert_litbank(nlp: Language, folder: Path, split: str) -> Iterator[Doc]:
     """Parse LitBank's excerpts, which name no hearers."""
     for gold in read_litbank(folder, split):
-        if gold.quotes and not _KEPT_APART.search(gold.name):
+        if gold.quotes and not KEPT_APART.search(gold.name):
             doc = parse(nlp, gold.text)
             _label(doc, PEOPLE, ((*span, key) for key, (_, spans) in gold.clusters.items() for span in spans))
             _label(doc, SPEAKERS, ((*span, key) for span, key in gold.quotes.items()))
@@ -87,26 +79,7 @@ def _label(doc: Doc, group: str, labelled: Iterable[Labelled]) -> None:
     doc.spans[group] = [span for span in spans if span]
 
 
-def _read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.lower().split()).removeprefix("the ")
-
-
-def _read_bearers(path: Path) -> dict[str, str]:
-    """Map each alias that only one character has to that character."""
-    aliases = {
-        row["Main Name"]: {_plain(alias) for alias in (row["Main Name"], *literal_eval(row["Aliases"]))}
-        for row in _read_rows(path)
-    }
-    uses = Counter(alias for listed in aliases.values() for alias in listed)
-    return {alias: name for name, listed in aliases.items() for alias in sorted(listed) if alias and uses[alias] == 1}
-
-
-def _hearers(row: dict[str, str]) -> list[str]:
+def _hearers(row: Row) -> list[str]:
     """Those whom a quotation calls "you", or else all its addressees."""
     texts, meant = (
         [each for part in literal_eval(row[column]) for each in part]
@@ -121,10 +94,9 @@ def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
     nlp = load_parser(model)
     output.mkdir(parents=True, exist_ok=True)
     DocBin(docs=convert_litbank(nlp, fetch("litbank", data), "train")).to_disk(output / "LitBank.spacy")
-    novels = [folder for folder in sorted(fetch("pdnc/train", data).iterdir()) if not _KEPT_APART.search(folder.name)]
-    for folder in track(novels, "Parsing"):
-        novel = convert_novel(nlp, folder)
-        DocBin(docs=[novel, *excerpts(novel)]).to_disk(output / f"{folder.name}.spacy")
+    for novel in track(training_novels(fetch("pdnc/train", data)), "Parsing"):
+        doc = convert_novel(nlp, novel)
+        DocBin(docs=[doc, *excerpts(doc)]).to_disk(output / f"{novel.name}.spacy")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from spacy_power.training.metrics.attribution import attribution
 from spacy_power.training.metrics.cases import differences
 from spacy_power.training.metrics.counts import Counts
 from spacy_power.training.metrics.pronouns import gap_scores
-from spacy_power.training.metrics.roles import roles_f1
+from spacy_power.training.metrics.roles import roles_scores
 
 
 def conllu(*sentences):
@@ -35,7 +35,7 @@ def test_roles_count_a_missing_argument(nlp, tmp_path):
         "4 Paris _ PROPN _ _ 2 obl _ _ _ ARG1",
     ]
     (tmp_path / "toy.conllu").write_text(conllu(rows))
-    assert roles_f1(nlp, tmp_path / "toy.conllu") == pytest.approx(200 / 3)
+    assert roles_scores(nlp, tmp_path / "toy.conllu")["roles_f1"] == pytest.approx(200 / 3)
 
 
 def test_gap_counts_a_wrong_link_against_precision_and_recall(nlp, tmp_path):

@@ -2,6 +2,7 @@ import pandas as pd
 
 from spacy_power.entities.dialogue.model import SpeakerModel
 from spacy_power.entities.ranker.resolver import Resolver
+from spacy_power.training.pdnc import Novel
 from spacy_power.training.speakers.convert import HEARERS, SPEAKERS, convert_novel
 from spacy_power.training.speakers.examples import make_examples
 from spacy_power.training.speakers.train import accuracy, train
@@ -25,7 +26,7 @@ def write_novel(folder):
 
 def test_a_model_learns_a_novel_and_is_saved(parser, tmp_path):
     write_novel(tmp_path)
-    doc = convert_novel(parser, tmp_path)
+    doc = convert_novel(parser, Novel(tmp_path))
     assert [(span.label_, span.text) for span in doc.spans[SPEAKERS]] == [turn[:2] for turn in TURNS]
     assert doc.spans[HEARERS][0].label_ == "Tom"
 

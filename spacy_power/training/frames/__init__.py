@@ -1,1 +1,0 @@
-"""Train the corrector of roles and the model of whether an event happened."""
