@@ -15,7 +15,7 @@ from spacy_power import PowerError, analyze
 from spacy_power.corpus.cleaning import clean
 from spacy_power.corpus.document import Document, Reading
 from spacy_power.corpus.spool import Corpus
-from spacy_power.run.parsing import Annotator
+from spacy_power.run.annotating import Annotator
 from spacy_power.run.pipeline import build_pipeline
 from spacy_power.run.rows import flatten
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.client import ClosedClientError
 
-from spacy_power.corpus.document import Document
 from spacy_power.errors import PowerError
 from spacy_power.run.executors import Pool
-from spacy_power.run.worker import Part, Worker
+from spacy_power.run.worker import Worker
 
 _CONNECT_SECONDS = 10
 _GO_ON = "Run the analysis again: with an output folder, it goes on from where it was."
@@ -43,7 +44,7 @@ def connect(worker: Worker, scheduler: str) -> Iterator[Pool]:
         client.register_plugin(_Carrier(worker), name=name)
         executor = client.get_executor(pure=False)
         try:
-            yield Pool(lambda documents: executor.submit(_work, name, documents), lambda: len(client.nthreads()) or 1)
+            yield Pool(partial(executor.submit, _work, name), lambda: len(client.nthreads()) or 1)
         except (KilledWorker, CancelledError) as error:
             raise PowerError(
                 f"The cluster at {scheduler} gave up on a part, or its scheduler was lost ({error!r}). {_GO_ON}"
@@ -55,6 +56,6 @@ def connect(worker: Worker, scheduler: str) -> Iterator[Pool]:
                 client.unregister_worker_plugin(name)
 
 
-def _work(name: str, documents: list[Document]) -> Part:
+def _work(name: str, method: Callable[..., Any], *arguments: Any) -> Any:
     with _lock:
-        return get_worker().plugins[name].worker(documents)
+        return method(get_worker().plugins[name].worker, *arguments)

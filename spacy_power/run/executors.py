@@ -11,12 +11,14 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from spacy_power.corpus.document import Document
 from spacy_power.errors import PowerError
 from spacy_power.run.options import Advance
+from spacy_power.run.parsing import Batch
 from spacy_power.run.worker import Part, Worker
 
 Task = tuple[int, list[Document]]
@@ -26,10 +28,30 @@ _worker: Worker  # Set in each worker process as it starts.
 
 
 class Pool(NamedTuple):
-    """Takes a part's documents, and knows how many parts it can work on now."""
+    """Has some worker call a method of `Worker` with the given arguments, and knows how many workers there are now."""
 
-    submit: Callable[[list[Document]], Future[Part]]
+    submit: Callable[..., Future[Any]]
     size: Callable[[], int]
+
+
+class _Running:
+    """A part on its way: first the shares of its parse, if it has any, and then its analysis."""
+
+    def __init__(self, pool: Pool, documents: list[Document], shares: list[Batch]) -> None:
+        self.pool, self.documents = pool, documents
+        self.shares = [pool.submit(Worker.parse, share) for share in shares]
+        self.analysis: Future[Part] | None = None
+        self.unreported = dict(zip(self.shares, (sum(map(len, share)) for share in shares), strict=True))
+
+    def step(self, advance: Advance) -> Iterable[Future[Any]]:
+        """Start the analysis if it can start, and return what the part waits for."""
+        advance(sum(self.unreported.pop(share) for share in list(self.unreported) if share.done()))
+        if self.unreported:
+            return self.unreported
+        if self.analysis is None:
+            parsed = [share.result() for share in self.shares]
+            self.analysis = self.pool.submit(Worker.__call__, self.documents, parsed if all(parsed) else ())
+        return [self.analysis]
 
 
 def run_tasks(
@@ -37,20 +59,23 @@ def run_tasks(
 ) -> Generator[tuple[int, Part]]:
     """Yield each task's number and result as it finishes, reading only a few tasks ahead."""
     if scheduler is None and workers == 1:
-        yield from ((number, worker(documents, advance)) for number, documents in tasks)
+        yield from ((number, worker(documents, advance=advance)) for number, documents in tasks)
         return
     tasks = iter(tasks)
-    running: dict[Future[Part], int] = {}
+    running: dict[int, _Running] = {}
     with _cluster(worker, scheduler) if scheduler else _processes(worker, workers) as pool:
         while True:
             for number, documents in islice(tasks, max(0, 2 * pool.size() - len(running))):
-                running[pool.submit(documents)] = number
+                running[number] = _Running(pool, documents, worker.shares(documents))
             if not running:
                 return
+            awaited = [future for part in running.values() for future in part.step(advance)]
             # The timeout lets workers that join a cluster late be given work.
-            for future in wait(running, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-            advance(0)
+            wait(awaited, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED)
+            for number, part in list(running.items()):
+                if part.analysis and part.analysis.done():
+                    del running[number]
+                    yield number, part.analysis.result()
 
 
 def _cluster(worker: Worker, scheduler: str) -> AbstractContextManager[Pool]:
@@ -68,7 +93,7 @@ def _processes(worker: Worker, workers: int) -> Iterator[Pool]:
     stop, stopping = context.Pipe(duplex=False)
     with stop, stopping, ProcessPoolExecutor(workers, context, _start, (worker, stop)) as executor:
         try:
-            yield Pool(lambda documents: executor.submit(_work, documents), lambda: workers)
+            yield Pool(partial(executor.submit, _work), lambda: workers)
         except BrokenProcessPool:
             raise PowerError(
                 "A worker process died, perhaps for lack of memory. Run the analysis again with fewer workers."
@@ -92,5 +117,5 @@ def _exit_with_parent(stop: Any) -> None:
     os._exit(1)
 
 
-def _work(documents: list[Document]) -> Part:
-    return _worker(documents)
+def _work(method: Callable[..., Any], *arguments: Any) -> Any:
+    return method(_worker, *arguments)

@@ -16,7 +16,7 @@ from spacy_power.run.executors import Task, run_tasks
 from spacy_power.run.options import Progress, RunOptions
 from spacy_power.run.pipeline import describe_pipeline
 from spacy_power.run.study_options import cast_notes
-from spacy_power.run.worker import Worker
+from spacy_power.run.worker import LONG_CHARS, Worker
 from spacy_power.store import replacing
 from spacy_power.store.exports import remove_drafts
 from spacy_power.store.folder import holds_study
@@ -93,7 +93,9 @@ class Job:
         sizes = [sum(lengths) for lengths in self._parts]
         meter = _Meter(progress, sum(sizes[number] for number in done), sum(sizes))
         tables, failures = {}, {}
-        workers = max(1, min(self._running.workers, len(self._parts) - len(done)))
+        # A long part can keep several workers busy.
+        work = sum(1 + size // LONG_CHARS * 2 for number, size in enumerate(sizes) if number not in done)
+        workers = max(1, min(self._running.workers, work))
         results = run_tasks(self._worker, self._tasks(done), workers, self._running.scheduler, meter.advance)
         with closing(results):
             for number, part in results:
@@ -144,15 +146,16 @@ class Job:
 
 
 class _Meter:
-    """Counts the characters of finished parts, and those parsed so far of the current one."""
+    """Counts the characters of finished parts, and those parsed so far of the others."""
 
     def __init__(self, progress: Progress | None, finished: int, total: int) -> None:
         self.progress, self.finished, self.total = progress, finished, total
-        self.finish(0)
+        self.current = 0
+        self.advance(0)
 
     def finish(self, n_chars: int) -> None:
         self.finished += n_chars
-        self.current = 0
+        self.current = max(self.current - n_chars, 0)
         self.advance(0)
 
     def advance(self, n_chars: int) -> None:

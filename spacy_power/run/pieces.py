@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 _SHORT = 1_000
 _LONG = 5_000
 
 _PARAGRAPH = re.compile(r"(?s).+?(?:\n\n|\Z)")
+# spaCy's tokenizer takes quadratic time on a line of marks such as "=====".
+_UNBROKEN = re.compile(r"\S{250}(?=\S)")
 # A long lower-case word before the stop rules out "Mr." and "U.S."; a capital after it rules out `"Go!" she said`.
 _SENTENCE_END = re.compile(r"(?<= )(?!approx)[a-z]{4,40}(?:[.?!] |\.[\"”] )(?=[\"“]?[A-Z][a-z ])")
 _WEAKER_ENDS = (re.compile(r"[.?!][\"”’]? "), re.compile(r"[;:,] "), re.compile(" "))
@@ -17,10 +20,10 @@ _WEAKER_ENDS = (re.compile(r"[.?!][\"”’]? "), re.compile(r"[;:,] "), re.comp
 def pieces(text: str) -> Iterator[str]:
     """Yield a text's paragraphs, the long ones cut between sentences. Joined, they are the text.
 
-    Only a stretch of 5,000 characters with no sure end of a sentence is cut elsewhere.
+    Only 5,000 characters with no sure end of a sentence, or 250 with no space, are cut elsewhere.
     """
-    for match in _PARAGRAPH.finditer(text):
-        start, end = match.span()
+    ends = {match.end() for pattern in (_PARAGRAPH, _UNBROKEN) for match in pattern.finditer(text)}
+    for start, end in pairwise([0, *sorted(ends)]):
         while end - start > _SHORT:
             cut = _next_cut(text, start, end)
             yield text[start:cut]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pickle import PicklingError
@@ -15,8 +16,9 @@ from threadpoolctl import threadpool_limits
 
 from spacy_power.corpus.document import Document
 from spacy_power.errors import PowerError
+from spacy_power.run.annotating import Annotator
 from spacy_power.run.options import Advance
-from spacy_power.run.parsing import Annotator
+from spacy_power.run.parsing import Batch
 from spacy_power.run.pipeline import versions
 from spacy_power.run.rows import Row, flatten
 from spacy_power.store.parts import Tables
@@ -25,6 +27,8 @@ from spacy_power.store.stored import to_tables
 
 # spaCy keeps every word that it meets. Past this many new ones, a fresh copy of the pipeline takes over.
 _MAX_NEW_STRINGS = 250_000
+# A part that is one document of this length is parsed by all the workers.
+LONG_CHARS = 100_000
 
 
 class Part(NamedTuple):
@@ -49,8 +53,53 @@ class Worker:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_annotator": None, "_extensions": _pack_extensions()}
 
-    def __call__(self, documents: Sequence[Document], advance: Advance | None = None) -> Part:
-        """Analyse one part. A document that fails is listed, and the others finish."""
+    def __call__(
+        self, documents: Sequence[Document], parsed: Sequence[bytes] = (), advance: Advance | None = None
+    ) -> Part:
+        """Analyse one part. A document that fails is listed, and the others finish.
+
+        Args:
+            documents: The part.
+            parsed: What `parse` gave for each of the part's `shares`, if they were parsed ahead.
+            advance: Told of progress within a long document.
+        """
+        annotator = self._ready()
+        rows: dict[TableName, list[Row]] = {name: [] for name in TABLES}
+        failed = []
+        with _one_thread():
+            runs = deque(annotator.runs(documents))
+            while runs:
+                first, *others = run = runs.popleft()
+                try:
+                    analysed = annotator.together(run) if others else [annotator(first, advance, parsed)]
+                    found = [
+                        flatten(each, *result, self.dimensions) for each, result in zip(run, analysed, strict=True)
+                    ]
+                except Exception as error:
+                    if others:
+                        runs.extendleft([document] for document in reversed(run))
+                    else:
+                        failed.append({"doc_id": first.doc_id, "reason": f"{type(error).__name__}: {error}"})
+                else:
+                    for name in TABLES:
+                        rows[name] += (row for of_document in found for row in of_document[name])
+        return Part(to_tables(rows, self.schemas), failed)
+
+    def shares(self, documents: Sequence[Document]) -> list[Batch]:
+        """Return what several workers can parse of a part: the batches of a long document, or nothing."""
+        if len(documents) == 1 and len(documents[0].text) >= LONG_CHARS:
+            with suppress(Exception):  # The part's own worker meets the same fault, and lists it.
+                return self._ready().batches(documents[0])
+        return []
+
+    def parse(self, share: Batch) -> bytes:
+        """Parse one of `shares`. The result is empty if that fails."""
+        annotator = self._ready()
+        with _one_thread(), suppress(Exception):
+            return annotator.parse_apart(share)
+        return b""
+
+    def _ready(self) -> Annotator:
         if versions() != self.versions:
             raise PowerError(f"A worker has {versions()}, not {self.versions}. Install the same versions everywhere.")
         while self._extensions:
@@ -58,18 +107,7 @@ class Worker:
             Underscore.get_state()[kind][name] = extension
         if self._annotator is None or len(self._annotator.nlp.vocab.strings) > self._max_strings:
             self._annotator = Annotator(srsly.pickle_loads(self._pipeline))
-        rows: dict[TableName, list[Row]] = {name: [] for name in TABLES}
-        failed = []
-        with _one_thread():
-            for document in documents:
-                try:
-                    found = flatten(document, *self._annotator(document, advance), self.dimensions)
-                except Exception as error:
-                    failed.append({"doc_id": document.doc_id, "reason": f"{type(error).__name__}: {error}"})
-                else:
-                    for name in TABLES:
-                        rows[name] += found[name]
-        return Part(to_tables(rows, self.schemas), failed)
+        return self._annotator
 
 
 def _pack_extensions() -> list[bytes]:

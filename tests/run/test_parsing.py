@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from spacy_power import PowerError, analyze
 from spacy_power.corpus.document import Document
-from spacy_power.run.parsing import Annotator
+from spacy_power.run.annotating import Annotator
 from spacy_power.run.pieces import pieces
 from spacy_power.run.pipeline import build_pipeline
 
@@ -27,6 +27,10 @@ def test_a_long_paragraph_is_cut_between_sentences():
     found = list(pieces("Mr. Bennet and the U.S. Navy left. " * 200))
     assert len(found) > 5
     assert all(piece.startswith("Mr. Bennet") for piece in found)
+
+
+def test_a_line_of_marks_is_cut_short():
+    assert max(map(len, pieces("She left. " + "=" * 3_000))) == 260
 
 
 def test_the_tuned_pipeline_gives_what_the_plain_one_gives(articles, parser, nlp):

@@ -13,6 +13,7 @@ from scripts.benchmark.processes import dask_cluster, wait_until
 from spacy_power import PowerError, analyze, load
 from spacy_power.run import dask_pool as cluster
 from spacy_power.run import worker
+from spacy_power.run.parsing import PieceParser
 from spacy_power.store.folder import claim
 
 
@@ -37,6 +38,33 @@ def test_two_workers_write_the_same_files(articles, nlp, serial, tmp_path):
     analyze(articles, nlp=nlp, output=tmp_path, workers=2)
     assert len(parts(serial)) == 12
     assert contents(tmp_path) == contents(serial)
+
+
+def test_two_workers_share_one_book(articles, nlp, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_power.run.parsing._BATCH_CHARS", 1_000)
+    for module in ("worker", "job"):
+        monkeypatch.setattr(f"spacy_power.run.{module}.LONG_CHARS", 2_000)
+    book = ["\n\n".join(articles["text"])]
+    analyze(book, nlp=nlp, output=tmp_path / "one")
+    # Without this, the book's own worker would parse it all if the shares went astray.
+    monkeypatch.delattr("spacy_power.run.parsing.PieceParser.parse")
+    analyze(book, nlp=nlp, output=tmp_path / "two", workers=2)
+    assert contents(tmp_path / "two") == contents(tmp_path / "one")
+
+
+def test_short_texts_are_parsed_together_and_one_fails_alone(nlp, monkeypatch, before_each_document):
+    texts = ["She thanked him.", "The guard fired.\n\nThey fled.", "Maria arrested Thomas.", "He obeyed her."]
+    alone = analyze(texts, nlp=nlp).events
+    monkeypatch.setattr("spacy_power.run.job._PART_CHARS", (1_000, 1_000))
+    batches, parse_batch = [], PieceParser.parse_batch
+    monkeypatch.setattr(PieceParser, "parse_batch", lambda own, batch: batches.append(batch) or parse_batch(own, batch))
+    pd.testing.assert_frame_equal(analyze(texts, nlp=nlp).events, alone)
+    assert list(map(len, batches)) == [5]
+
+    before_each_document(lambda doc_id: 1 / (doc_id != "2"))
+    stored = analyze(texts, nlp=nlp)._stored
+    assert [failure["doc_id"] for failure in stored.manifest["failed"]] == ["2"]
+    assert stored.table("documents")["doc_id"].tolist() == ["0", "1", "3"]
 
 
 def test_results_depend_on_no_neighbour_and_no_output_folder(articles, nlp, serial, monkeypatch):

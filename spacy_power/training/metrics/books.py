@@ -1,6 +1,6 @@
 """Who is who in whole novels, against the Project Dialogism Novel Corpus.
 
-Entities are paired one to one with the gold characters, by the names that they share. Each figure is a mean over novels.
+Entities are paired one to one with the gold characters, by the names that they share. Figures are means over novels.
 
     names     Of the proper names that are one character's alias, the share given to that character.
     speakers  Of "I", "me", "my" and "myself" in quotations, the share given to the speaker.
