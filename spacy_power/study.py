@@ -38,6 +38,7 @@ from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 from spacy_power.output import methods
 from spacy_power.output.export import export
+from spacy_power.output.summary import summary_html
 from spacy_power.phrasing import counted
 from spacy_power.store.stored import StoredStudy
 
@@ -93,6 +94,9 @@ class Study:
         parts += [f"groups={[group.name for group in self._settings.groups]}"] * bool(self._settings.groups)
         parts += [f"filters={list(self._settings.filters)}"] * bool(self._settings.filters)
         return f"Study({', '.join(parts)})"
+
+    def _repr_html_(self) -> str:
+        return summary_html(self._filtered, repr(self))
 
     @property
     def manifest(self) -> Mapping[str, Any]:

@@ -19,6 +19,7 @@ def main() -> None:
     parser.add_argument("step", choices=["speed", "models"])
     parser.add_argument("--data", default="", help="a local folder of the public data")
     parser.add_argument("--share", type=float, default=1.0, help="use only this share of each corpus")
+    parser.add_argument("--rounds", type=int, default=3, help="how often to run each trial of speed")
     args = parser.parse_args()
     if not 0 < args.share <= 1:
         parser.error("--share must be above 0 and at most 1")
@@ -30,8 +31,10 @@ def main() -> None:
             corpora = write_corpora(args.data, folder, args.share)
         except PowerError as error:
             sys.exit(str(error))
-        is_speed = args.step == "speed"
-        tables = speed.report(corpora, folder) if is_speed else models.report(corpora, folder, args.data, args.share)
+        if args.step == "speed":
+            tables = speed.report(corpora, folder, max(args.rounds, 1))
+        else:
+            tables = models.report(corpora, folder, args.data, args.share)
         for table in tables:
             print(table, end="\n\n", flush=True)
     print(

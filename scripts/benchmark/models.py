@@ -18,7 +18,7 @@ MODELS = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg", "en_core_web_trf
 def report(corpora: dict[str, Path], folder: Path, data: str, share: float) -> Iterator[str]:
     """Yield a Markdown table with a row for each parser."""
     installed = [model for model in MODELS if find_spec(model)]
-    costs = [measure("fast", corpora["news, a tenth"], folder / model, "--model", model) for model in installed]
+    costs = [measure("analyze", corpora["news, a tenth"], folder / model, "--model", model) for model in installed]
     print("scoring", file=sys.stderr)
     gold = _write_gold(folder / "gold", data, share)
     with process_pool(2) as pool:

@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 
 COMMAND = (sys.executable, "-m", "spacy_power.cli")
 
+_BASELINES = (sys.executable, "-m", f"{__package__}.baselines")
 _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 _PATIENCE_SECONDS = 180
 
@@ -33,12 +34,12 @@ class Measure(NamedTuple):
 
 
 def measure(method: str, corpus: Path, output: Path, *options: str) -> Measure:
-    """Time a baseline, or `spacy-power analyze` with a value of --coref, from start to exit."""
+    """Time the baseline "plain" or "encoder", or else `spacy-power analyze`, from start to exit."""
     is_baseline = method in ("plain", "encoder")
-    if is_baseline:
-        command = [sys.executable, "-m", f"{__package__}.baselines", method, str(corpus)]
-    else:
-        command = [*COMMAND, "analyze", str(corpus), "-o", str(output), "--coref", method, *options]
+    arguments = (
+        [*_BASELINES, method, str(corpus)] if is_baseline else [*COMMAND, "analyze", str(corpus), "-o", str(output)]
+    )
+    command = [*arguments, *options]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8") as process:
         log = [(line, time.perf_counter()) for line in process.stdout or ()]
@@ -54,6 +55,11 @@ def measure(method: str, corpus: Path, output: Path, *options: str) -> Measure:
     result = Measure(tokens, finished - loaded, seconds, peak_bytes / 1e6)
     print(f"{output.name}: {tokens:,} tokens, {seconds:.1f} s, {result.work:.1f} s once loaded", file=sys.stderr)
     return result
+
+
+def best_plain_options(corpus: Path) -> list[str]:
+    """Return the options with which the baseline "plain" is fastest on a corpus."""
+    return subprocess.run([*_BASELINES, "tune", corpus], check=True, capture_output=True, text=True).stdout.split()
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:

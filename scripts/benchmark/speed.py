@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import fmean
 
 from scripts.benchmark import components
 from scripts.benchmark.markdown import table
 from scripts.benchmark.processes import (
     COMMAND,
     Measure,
+    best_plain_options,
     checksums,
     dask_cluster,
     measure,
@@ -23,72 +23,62 @@ from scripts.benchmark.processes import (
     wait_until,
 )
 
-_LABELS = {
-    "plain": "(a) plain parse",
-    "floor": "(b) Riveter's floor",
-    "fast": "(c) default",
-    "none": '(c) `coref="none"`',
-    "transformer": '(c) `coref="transformer"`',
-    "two": "(c) default, two workers",
+# Each run's method and options.
+_RUNS = {
+    "plain parse, as it comes": ("plain",),
+    "best plain parse": ("plain",),
+    "default": ("analyze",),
+    "two workers": ("analyze", "--workers", "2"),
+    "both transformers": ("analyze", "--coref", "transformer", "--in-context", "transformer"),
 }
+_BEST, _FLOOR = "best plain parse", "Riveter's floor"
 _TRIALS = {
-    "news": ("plain", "fast"),
-    "news, a tenth": ("plain", "fast", "transformer"),
-    "speeches": ("plain", "fast", "none", "transformer"),
-    "novel": ("plain", "fast"),
-    "novel, a tenth": ("plain", "fast", "transformer"),
+    "news": tuple(_RUNS),
+    "speeches": (_BEST, "default", "both transformers"),
+    "novel": tuple(_RUNS),
+    "short texts": (_BEST, "default"),
+    "news, a tenth": ("default",),
+    "novel, a tenth": ("default",),
 }
 
 Results = dict[tuple[str, str], Measure]
 
 
-def report(corpora: dict[str, Path], folder: Path) -> Iterator[str]:
-    """Run every trial, one after another, and yield the Markdown tables."""
-    rounds = [_run_trials(corpora, folder) for _ in range(components.ROUNDS)]
-    results = {trial: Measure(*map(min, *(each[trial] for each in rounds))) for trial in rounds[0]}
+def report(corpora: dict[str, Path], folder: Path, n_rounds: int) -> Iterator[str]:
+    """Run every trial, one after another, and yield the Markdown tables. Each figure is the least of its rounds."""
+    best = {corpus: best_plain_options(corpora[corpus]) for corpus, runs in _TRIALS.items() if _BEST in runs}
+    rounds = [_run_trials(corpora, folder, best) for _ in range(n_rounds)]
+    results = {trial: Measure(*map(min, zip(*(each[trial] for each in rounds), strict=True))) for trial in rounds[0]}
     rows = [
         (
-            corpus,
-            _LABELS[method],
-            f"{m.tokens:,}",
+            f"{corpus}, {results[corpus, 'default'].tokens:,} tokens",
+            f"{run} ({' by '.join(best[corpus])})" if run == _BEST else run,
             f"{m.seconds:.1f}",
-            f"{m.tokens / m.work:,.0f}",
+            f"{m.work:.1f}",
+            f"{m.work / results[corpus, _BEST].work:.2f}",
             f"{m.megabytes:,.0f}",
         )
-        for (corpus, method), m in results.items()
+        for (corpus, run), m in results.items()
+        if corpus in best
     ]
-    yield table(("Corpus", "Run", "Tokens", "Seconds in all", "Tokens a second once loaded", "Peak MB"), rows)
-
-    with ThreadPoolExecutor(2) as pool:
-        pair = list(pool.map(lambda name: measure("fast", corpora["news"], folder / name), ("left", "right")))
-        ways = {"killed and resumed": _killed_and_resumed} | ({"Dask": _on_dask} if find_spec("distributed") else {})
-        written = {way: pool.submit(run, corpora["news, a tenth"], folder / way) for way, run in ways.items()}
-    same = {
-        "two workers": checksums(folder / "two") == checksums(folder / "news fast"),
-        **{way: future.result() == checksums(folder / "news, a tenth fast") for way, future in written.items()},
-    }
-    verdicts = ", ".join(f"{way} {'yes' if is_same else 'NO'}" for way, is_same in same.items())
-    rows_of_ratios = [*_ratios(results, pair), ("Tables identical to the serial run's", verdicts, "yes")]
-    yield table(("Measure", "Result", "Target"), rows_of_ratios)
-
+    yield table(("Corpus", "Run", "Seconds in all", "Once loaded", "÷ best plain parse", "Peak MB"), rows)
+    yield table(("Measure", "Result"), [*_ratios(results), _agreement(corpora, folder)])
     with process_pool(1) as process:
-        yield process.submit(components.report, corpora["novel, a tenth"]).result()
+        yield process.submit(components.report, corpora["mixed"]).result()
 
 
-def _run_trials(corpora: dict[str, Path], folder: Path) -> Results:
-    def afresh(method: str, corpus: str, name: str, *options: str) -> Measure:
-        shutil.rmtree(folder / name, ignore_errors=True)  # Or the run would resume.
-        return measure(method, corpora[corpus], folder / name, *options)
-
+def _run_trials(corpora: dict[str, Path], folder: Path, best: dict[str, list[str]]) -> Results:
     results: Results = {}
-    encoding = afresh("encoder", "sample", "encoder")
-    for corpus, methods in _TRIALS.items():
-        for method in methods:
-            results[corpus, method] = afresh(method, corpus, f"{corpus} {method}")
-            if method == "plain" and "tenth" not in corpus:
-                results[corpus, "floor"] = _floor(results[corpus, method], encoding)
-        if corpus == "news":
-            results[corpus, "two"] = afresh("fast", corpus, "two", "--workers", "2")
+    encoding = measure("encoder", corpora["sample"], folder / "encoder")
+    for corpus, runs in _TRIALS.items():
+        for run in runs:
+            output, (method, *options) = folder / f"{corpus} {run}", _RUNS[run]
+            shutil.rmtree(output, ignore_errors=True)  # Or the run would resume.
+            results[corpus, run] = measure(
+                method, corpora[corpus], output, *(best[corpus] if run == _BEST else options)
+            )
+        if "both transformers" in runs:
+            results[corpus, _FLOOR] = _floor(results[corpus, _BEST], encoding)
     return results
 
 
@@ -100,29 +90,27 @@ def _floor(plain: Measure, sample: Measure) -> Measure:
     )
 
 
-def _ratios(results: Results, pair: list[Measure]) -> Iterator[tuple[str, str, str]]:
-    def times(first: str, second: str, field: str) -> str:
-        both = [corpus for corpus in _TRIALS if (corpus, first) in results and (corpus, second) in results]
-        ratios = [getattr(results[corpus, first], field) / getattr(results[corpus, second], field) for corpus in both]
-        return "; ".join(f"{corpus} {ratio:.2f}" for corpus, ratio in zip(both, ratios, strict=True))
+def _ratios(results: Results) -> Iterator[tuple[str, str]]:
+    default = {corpus: results[corpus, "default"] for corpus in _TRIALS}
+    for corpus in ("news", "novel"):
+        speed_up = default[corpus].work / results[corpus, "two workers"].work
+        yield f"Two workers' speed ÷ one's, on the {corpus}", f"{speed_up:.2f}"
+    yield "The novel's time ÷ its first tenth's", f"{default['novel'].work / default['novel, a tenth'].work:.1f}"
+    yield "The news's memory ÷ a tenth's", f"{default['news'].megabytes / default['news, a tenth'].megabytes:.2f}"
 
-    for label, first, second, target in [
-        ("Default ÷ (a)", "fast", "plain", "≤ 1"),
-        ("(b) ÷ default", "floor", "fast", "≥ 20"),
-        ("Transformer ÷ (a)", "transformer", "plain", "≤ 3"),
-    ]:
-        yield f"{label}, time in all", times(first, second, "seconds"), target
-        yield f"{label}, once loaded", times(first, second, "work"), target
-    news, novel = results["news", "fast"], results["novel", "fast"]
-    independent = 2 * news.work / fmean(run.work for run in pair)
-    speed_up = news.work / results["news", "two"].work
-    yield "Two workers' speed ÷ one's, once loaded", f"{speed_up:.2f}", f"≥ 1.6, or two processes' {independent:.2f}"
-    yield "Peak memory on the novel", f"{novel.megabytes / 1000:.2f} GB", "< 1.2 GB"
-    yield "Ten times the text: time, once loaded", f"{novel.work / results['novel, a tenth', 'fast'].work:.1f}", "≤ 12"
-    yield (
-        "Ten times the documents: memory",
-        f"{news.megabytes / results['news, a tenth', 'fast'].megabytes:.2f}",
-        "≤ 1.3",
+
+def _agreement(corpora: dict[str, Path], folder: Path) -> tuple[str, str]:
+    ways = {"killed and resumed": _killed_and_resumed} | ({"Dask": _on_dask} if find_spec("distributed") else {})
+    with ThreadPoolExecutor(2) as pool:
+        written = {way: pool.submit(run, corpora["news, a tenth"], folder / way) for way, run in ways.items()}
+    same = {
+        f"two workers on the {corpus}": checksums(folder / f"{corpus} two workers")
+        == checksums(folder / f"{corpus} default")
+        for corpus in ("news", "novel")
+    }
+    same |= {way: future.result() == checksums(folder / "news, a tenth default") for way, future in written.items()}
+    return "Tables identical to the serial run's", ", ".join(
+        f"{way} {'yes' if ok else 'NO'}" for way, ok in same.items()
     )
 
 

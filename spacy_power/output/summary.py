@@ -1,4 +1,4 @@
-"""A study's results in a few lines, for the command line and for a page that is read without scripts."""
+"""A study's results in a few lines, for the command line, a notebook and a page that is read without scripts."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from spacy_power.analysis.breakdown import By, split
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.tables.scores import score_table
+from spacy_power.notebook import html_table, signed
 from spacy_power.output.labels import BY_VERB, leading, unnamed
 
 _ENTITIES = 10
@@ -36,6 +37,15 @@ def summary_table(filtered: FilteredStudy, by: By) -> pd.DataFrame:
         "docs": table["n_documents"],
     }
     return selection.spell_out(table[["subject", "cell"]].assign(**columns))
+
+
+def summary_html(filtered: FilteredStudy, caption: str) -> str:
+    """Return `summary_table` for a notebook."""
+    if reason := why_empty(filtered):
+        return html_table(f"{caption}. {reason}", [], [])
+    table = summary_table(filtered, None)
+    scores = table.select_dtypes("float").map(signed)
+    return html_table(f"{caption}. {triggers_sentence(filtered)}", table.columns, table.assign(**scores).to_numpy())
 
 
 def _heading(dimension: str) -> str:

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
+import spacy
+import thinc
+from packaging.version import Version
 from spacy.pipeline import EntityRecognizer, Lemmatizer
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
 from spacy_power.run.attribute_ruler import CachedRuler
 
+# The first and the last version that the tests have passed on. The speed-ups lean on what these do inside.
+_TESTED = {spacy: ("3.7.5", "3.8.21"), thinc: ("8.2.5", "10.0.0")}
 # With fewer, the cost of a step in Python outweighs the gain.
 _MIN_DOCS_IN_STEP = 3
 
@@ -21,18 +27,45 @@ def is_on_gpu(pipe: Any) -> bool:
 
 def speed_up(pipe: Any) -> Any:
     """Return a component that does the same as this one in less time. The original is changed, so own it."""
+    if all(Version(first) <= Version(each.__version__) <= Version(last) for each, (first, last) in _TESTED.items()):
+        for speedup in SPEEDUPS.values():
+            pipe = speedup(pipe)
+    return pipe
+
+
+def _use_numpy_blas(pipe: Any) -> Any:
+    """NumPy's BLAS multiplies about twice as fast as thinc's own."""
     if isinstance(getattr(pipe, "model", None), Model) and type(pipe.model.ops) is NumpyOps:
-        ops = NumpyOps(use_blis=False)  # NumPy's BLAS multiplies about twice as fast as thinc's own.
+        ops = NumpyOps(use_blis=False)
         for node in pipe.model.walk():
             node.ops = ops
+    return pipe
+
+
+def _index_lemmas(pipe: Any) -> Any:
+    """The known lemmas come as lists, which are searched from the start for every new word."""
     if isinstance(pipe, Lemmatizer) and pipe.lookups.has_table("lemma_index"):
-        # The index of known lemmas comes as lists, which are searched from the start for every new word.
         index = pipe.lookups.get_table("lemma_index")
         for part_of_speech, lemmas in list(index.items()):
             index[part_of_speech] = frozenset(lemmas)
-    if type(pipe) is EntityRecognizer and pipe.cfg["beam_width"] == 1 and not is_on_gpu(pipe):
-        return _SteppedRecognizer(pipe)
+    return pipe
+
+
+def _step_recognizer(pipe: Any) -> Any:
+    is_greedy = type(pipe) is EntityRecognizer and pipe.cfg["beam_width"] == 1
+    return _SteppedRecognizer(pipe) if is_greedy and not is_on_gpu(pipe) else pipe
+
+
+def _cache_ruler(pipe: Any) -> Any:
     return CachedRuler(pipe) if CachedRuler.supports(pipe) else pipe
+
+
+SPEEDUPS: dict[str, Callable[[Any], Any]] = {
+    "NumPy's matrix products": _use_numpy_blas,
+    "Lemmas in sets": _index_lemmas,
+    "The entity recognizer stepped from Python": _step_recognizer,
+    "A cache before the attribute ruler": _cache_ruler,
+}
 
 
 class _SteppedRecognizer:

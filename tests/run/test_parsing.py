@@ -12,6 +12,7 @@ from spacy_power.corpus.document import Document
 from spacy_power.run.annotating import Annotator
 from spacy_power.run.pieces import pieces
 from spacy_power.run.pipeline import build_pipeline
+from spacy_power.run.speedups import speed_up
 
 ATTRIBUTES = ["ORTH", "TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
 
@@ -42,6 +43,15 @@ def test_the_tuned_pipeline_gives_what_the_plain_one_gives(articles, parser, nlp
     assert [entity.to_dict() for entity in tuned._.entity_power.values()] == [
         entity.to_dict() for entity in plain._.entity_power.values()
     ]
+
+
+def test_the_speedups_step_aside_on_an_untested_version(parser, monkeypatch):
+    monkeypatch.setattr(spacy, "__version__", "3.8.99")
+    ruler = parser.get_pipe("attribute_ruler")
+    assert speed_up(ruler) is ruler
+    monkeypatch.setattr(spacy, "__version__", "3.8.0")
+    monkeypatch.setattr("thinc.__version__", "8.3.0")
+    assert speed_up(ruler) is not ruler
 
 
 def test_the_users_pipeline_and_threads_are_left_alone(parser):

@@ -12,10 +12,13 @@ from spacy.tokens import Span, Token
 from wasabi import table
 
 from spacy_power.connotation.scores import IN_CONTEXT, RoleScores
+from spacy_power.notebook import html_table, signed
+from spacy_power.phrasing import counted
 
 Counterpart = Literal["entity", "thing", "unstated"]
 Role = Literal["agent", "theme", "target"]
 ROLES: tuple[Role, ...] = ("agent", "theme", "target")
+_ROWS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -170,6 +173,16 @@ class Entity(_Scored):
             f"mentions={len(self.mentions)}, events={len(self.events)})"
         )
 
+    def _repr_html_(self) -> str:
+        counts = f"{counted(len(self.mentions), 'mention')} and {counted(len(self.events), 'event')}"
+        rows = [
+            [e.role, e.frame.predicate, *(signed(e.scores.get(name)) for name in self.scores), e.frame.verb.sent.text]
+            for e in self.events[:_ROWS_SHOWN]
+        ]
+        means = ["mean", "", *map(signed, self.scores.values()), ""]
+        caption = f"{self.name} ({self.kind}): {counts}.{_first_of(len(self.events))}"
+        return html_table(caption, ["role", "predicate", *self.scores, "sentence"], [*rows, means])
+
 
 class Entities(Mapping[str, Entity]):
     """A document's entities by name, most mentioned first. Prints as a table.
@@ -206,14 +219,23 @@ class Entities(Mapping[str, Entity]):
     def __repr__(self) -> str:
         if not self.analysed:
             return "Entities(not analysed)"
+        header, rows = self._table()
+        return table(rows, header=header, divider=True, aligns=["l", "l", *"r" * len(header[2:])]).strip("\n")
+
+    def _repr_html_(self) -> str | None:
+        header, rows = self._table()
+        caption = f"Entities, most mentioned first: {len(self):,}.{_first_of(len(self))}"
+        return html_table(caption, header, rows[:_ROWS_SHOWN]) if self.analysed else None
+
+    def _table(self) -> tuple[tuple[str, ...], list[list[object]]]:
         in_context = [name for name in IN_CONTEXT if any(name in entity.scores for entity in self.values())]
         header = ("entity", "kind", "power", "agency", "mentions", "events", *in_context)
-        rows = [
-            [e.name, e.kind, _signed(e.power), _signed(e.agency), len(e.mentions), len(e.events)]
-            + [_signed(e.scores.get(name)) for name in in_context]
+        rows: list[list[object]] = [
+            [e.name, e.kind, signed(e.power), signed(e.agency), len(e.mentions), len(e.events)]
+            + [signed(e.scores.get(name)) for name in in_context]
             for e in self.values()
         ]
-        return table(rows, header=header, divider=True, aligns=["l", "l", *"r" * len(header[2:])]).strip("\n")
+        return header, rows
 
 
 def mean_scores(events: Iterable[Event], dimensions: Iterable[str]) -> dict[str, float | None]:
@@ -223,8 +245,8 @@ def mean_scores(events: Iterable[Event], dimensions: Iterable[str]) -> dict[str,
     return {name: fmean(column) if column else None for name, column in columns.items()}
 
 
-def _signed(score: float | None) -> str:
-    return "" if score is None else f"{score:+.2f}"
+def _first_of(n_rows: int) -> str:
+    return f" The first {_ROWS_SHOWN} are shown." if n_rows > _ROWS_SHOWN else ""
 
 
 def _located(span: Span) -> dict[str, Any]:
