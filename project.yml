@@ -8,7 +8,7 @@ vars:
   lexicon: "sap"
   # A local folder of the public data, laid out as in spacy_power/assets.tsv. Empty: SPACY_POWER_DATA, or download.
   data: ""
-  # A local folder of the head's encoders. Empty: the hub.
+  # A local folder of encoders. Empty: the hub.
   encoder: ""
   config: "configs/head.cfg"
   predicates: "spacy_power/training/head/predicates.txt"
@@ -16,6 +16,10 @@ vars:
   head: "spacy_power/connotation/bundled"
   probe_config: "configs/probe.cfg"
   gpu: -1
+  # For `adapt-context`: a study, a marked blind sheet drawn from it, and the model to go on from.
+  study: "results"
+  sheet: "blind.xlsx"
+  in_context: "fast"
   wordnet: "/usr/share/wordnet"
 
 directories: ["training"]
@@ -25,6 +29,12 @@ workflows:
     - convert-coref
     - train-coref-fast
     - train-coref-transformer
+  speakers:
+    - convert-speakers
+    - train-speakers
+  train-context:
+    - prepare-context
+    - distil-context
 
 # Commands that read `lexicon` are never skipped: a name such as "sap" cannot be listed under `deps`, and a
 # skipped run would miss an edit to the file. They keep their own caches under training/.
@@ -100,10 +110,11 @@ commands:
     help: "Rebuild the word lists that the entity rules and the pronoun rankers read"
     script:
       - python -m spacy_power.training.coref.tables "${vars.wordnet}" --data "${vars.data}"
+      - python -m spacy_power.training.coref.word_classes "${vars.wordnet}"
     no_skip: true
 
   - name: "convert-coref"
-    help: "Convert LitBank, GUM and GAP into training data for the pronoun rankers"
+    help: "Convert LitBank, GUM, GAP and PDNC into training data for the pronoun rankers"
     script:
       - python -m spacy_power.training.coref.convert training/coref/corpus --data "${vars.data}"
     outputs:
@@ -143,6 +154,69 @@ commands:
     help: "Measure the entities and the pronouns with coref=transformer"
     script:
       - python -m spacy_power.training.metrics --coref transformer --data "${vars.data}"
+    no_skip: true
+
+  - name: "convert-speakers"
+    help: "Parse PDNC's novels and LitBank for the model of speakers"
+    script:
+      - python -m spacy_power.training.speakers.convert training/speakers --data "${vars.data}"
+    outputs:
+      - "training/speakers"
+
+  - name: "train-speakers"
+    help: "Train the model of speakers that the package ships; run it after bundle-coref"
+    script:
+      - python -m spacy_power.training.speakers.train training/speakers spacy_power/entities/bundled/speakers.safetensors
+    deps:
+      - "training/speakers"
+    no_skip: true
+
+  - name: "train-factuality"
+    help: "Train the model of whether an event happened that the package ships"
+    script:
+      - python -m spacy_power.training.factuality --data "${vars.data}"
+    no_skip: true
+
+  - name: "prepare-context"
+    help: "Parse the labelled texts and the rated words for the in-context models"
+    script:
+      - python -m spacy_power.training.context prepare training/context/corpus --data "${vars.data}"
+    deps:
+      - "assets/in_context"
+    outputs:
+      - "training/context/corpus"
+
+  - name: "distil-context"
+    help: "Train the teachers and both in-context models into training/context; it resumes if interrupted"
+    script:
+      - >-
+        python -m spacy_power.training.context train training/context/corpus training/context
+        --encoder "${vars.encoder}" --gpu ${vars.gpu}
+    deps:
+      - "configs/context.cfg"
+      - "training/context/corpus"
+    outputs:
+      - "training/context/fast"
+      - "training/context/transformer"
+
+  - name: "bundle-context"
+    help: "Make the trained in-context models the ones that the package ships"
+    script:
+      - python -m spacy_power.training.context bundle training/context
+    no_skip: true
+
+  - name: "adapt-context"
+    help: "Go on training an in-context model from a marked sheet, into training/context/adapted"
+    script:
+      - >-
+        python -m spacy_power.training.context adapt "${vars.study}" "${vars.sheet}"
+        --model "${vars.in_context}" --encoder "${vars.encoder}"
+    no_skip: true
+
+  - name: "validity"
+    help: "Measure every kind of score against readers' judgements, for docs/validity.md"
+    script:
+      - python -m spacy_power.training.validity --data "${vars.data}"
     no_skip: true
 
   - name: "benchmark"

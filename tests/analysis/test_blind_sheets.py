@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from spacy_power import PowerError
-from spacy_power.analysis.validation.checked import read_ratings
+from spacy_power.analysis.validation.marks import read_marks
 
 # What each wording truly is, and what each verb truly gives its agent.
 TRUTH = {"the officer": "police", "the chief officer": "none", "the cop": "police", "the migrant": "migrants"}
@@ -48,7 +48,7 @@ def test_a_blind_sheet_shows_none_of_our_answers(study, tmp_path):
     for column, answer in zip("CDE", ["Police ", "agent", 0.5], strict=True):
         workbook.active[f"{column}2"] = answer
     workbook.save(path)
-    assert read_ratings(study._filtered, path)[["doc_id", "rating"]].values.tolist() == [[sheet["doc_id"][0], 0.5]]
+    assert read_marks(path)[["doc_id", "rating"]].dropna().values.tolist() == [[sheet["doc_id"][0], 0.5]]
 
 
 def test_the_correction_holds_the_truth_where_the_plain_interval_does_not(study, marked, tmp_path):

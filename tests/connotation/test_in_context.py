@@ -13,7 +13,7 @@ from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
 
 
-@pytest.fixture(scope="module", params=["fast"])
+@pytest.fixture(scope="module", params=["fast", pytest.param("transformer", marks=pytest.mark.slow)])
 def scorer(request):
     return InContextScorer(request.param)
 

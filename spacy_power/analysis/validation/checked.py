@@ -42,14 +42,6 @@ def marked_rows(filtered: FilteredStudy, sheets: Sheets) -> pd.DataFrame:
     return marks
 
 
-def read_ratings(filtered: FilteredStudy, sheets: Sheets) -> pd.DataFrame:
-    """Return the place in its document of each event that a person rated, with the `dimension` and their `rating`."""
-    rated = marked_rows(filtered, sheets).dropna(subset="rating")
-    events = filtered.unfiltered.drop_duplicates("row").merge(rated[["row", "doc_id", "dimension", "rating"]])
-    columns = ["verb_start", "verb_end", "start_char", "end_char", "sentence", "sentence_start"]
-    return pd.concat(filtered.detailed(events, columns))[["doc_id", *columns, "role", "dimension", "rating"]]
-
-
 class Checked:
     """The people's answers for a sample of a selection's events.
 
