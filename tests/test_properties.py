@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from spacy_power import PowerError, analyze
 from spacy_power.corpus.cleaning import clean
-from spacy_power.corpus.document import Document, Reading
+from spacy_power.corpus.document import Document, ReadOptions
 from spacy_power.corpus.spool import Corpus
 from spacy_power.run.annotating import Annotator
 from spacy_power.run.pipeline import build_pipeline
@@ -117,7 +117,7 @@ def test_any_csv_is_read_back_exactly(rows, delimiter):
     with TemporaryDirectory() as folder:
         with (path := Path(folder, "a.csv")).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, delimiter=delimiter).writerows([("text", "title"), *rows])
-        with Corpus(path, Reading()) as corpus:
+        with Corpus(path, ReadOptions()) as corpus:
             assert [document.text for document in corpus] == [text for text, _ in rows]
 
 
@@ -130,7 +130,7 @@ def test_any_file_is_read_or_refused_with_a_message(content, extension):
     with TemporaryDirectory() as folder:
         (path := Path(folder, "a" + extension)).write_bytes(content)
         try:
-            with Corpus(path, Reading()) as corpus:
+            with Corpus(path, ReadOptions()) as corpus:
                 assert [len(document.text) for document in corpus] == corpus.lengths
         except PowerError as error:
             assert str(error).endswith((".", ")")) or path.name in str(error)  # noqa: PT017

@@ -160,3 +160,21 @@ def test_countries_and_animals_count_when_treated_as_people(pattern, text, expec
 
 def test_a_narrator_is_not_she_in_her_own_narration(pattern):
     assert pattern("[I] am [Helen Varga]. [She] hired [me].") == "aaba"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The envoy condemned [Bahrain].", "a"),
+        ("[The porter] met the twins. [They] both laughed.", "ab"),
+        ("[Laura], will [you] sign it?", "aa"),
+        ("[Laura Finch], better known as [Pip], hired a cook.", "aa"),
+    ],
+)
+def test_the_words_beside_a_mention_say_who_it_is(pattern, text, expected):
+    assert pattern(text) == expected
+
+
+def test_a_name_that_is_called_a_body_is_no_person(read):
+    (firm,) = read("[Halden], a charity, dismissed its treasurer.")
+    assert firm.kind == "organization"

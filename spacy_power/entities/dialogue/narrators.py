@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from spacy_power.entities.dialogue.address import find_vocatives
 from spacy_power.entities.dialogue.bylines import Bylines
 from spacy_power.entities.dialogue.naming import name_voices
 from spacy_power.entities.dialogue.speech_tags import Tag
@@ -13,6 +14,9 @@ from spacy_power.entities.dialogue.turns import Turn, find_turns
 from spacy_power.entities.dialogue.voices import SECTIONS, Voice, find_voices
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+
+# So many mentions before a "you" are searched for a form of address.
+_ADDRESS_REACH = 2
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,22 @@ def link_narrators(document: ParsedDocument, tags: list[Tag], clusters: Clusters
             voice.speaker = unnamed.setdefault(_key_without_a_name(voice), mentions[0])
         for mention in mentions:
             clusters.join(voice.speaker, mention)
+    for mention in unquoted if pronouns else ():
+        if mention.family == "you" and (called := _called_just_before(document, mention)):
+            clusters.join(mention, called)
     clusters.join_all(_we_and_you(unquoted, voices, clusters, pronouns))
     return Narration(voices, {signature.last: signature.writer for signature in bylines.signatures})
+
+
+def _called_just_before(document: ParsedDocument, you: Mention) -> Mention | None:
+    """Return the name that opens the sentence of a "you", as in "Helen, will you stand?"."""
+    before = [
+        m for m in document.mentions[max(you.i - _ADDRESS_REACH, 0) : you.i] if m.head.sentence == you.head.sentence
+    ]
+    name = before[0] if before else None
+    if name and name.personal and name.head.dep in ("npadvmod", "nsubj") and name.head.head is you.head.head:
+        return name if name in find_vocatives(document, name.first.i, name.last.i) else None
+    return None
 
 
 def _key_without_a_name(voice: Voice) -> object:

@@ -28,6 +28,7 @@ _FAVOURED = 3.0
 # well be someone whom the text never names.
 _SURE_CHAIN = 0.05
 _SHORT_CHAIN = 6
+_COUNTING = frozenset({"both", "all", "each", "two", "three", "neither", "either"})
 
 
 class Choice(NamedTuple):
@@ -146,8 +147,16 @@ def _pronoun_weight(document: ParsedDocument, pronoun: Mention, cluster: Cluster
     if pronoun.family == "they":
         if cluster.singular_they:
             return _FAVOURED
+        if _is_several(document, pronoun) and not any(m.plural for m in cluster.mentions[-_LIKELIEST:]):
+            return 0.0
         # Singular "they" is not used of a named person whom the text or the user calls "she" or "he".
         is_stated = any(document.cast[alias].pronouns for alias in cluster.aliases if alias < len(document.cast))
         return float(not (is_stated or (cluster.personal and cluster.she + cluster.he)))
     is_favoured = pronoun.gender and _is_subject(document, cluster)
     return fit(cluster, pronoun.gender) * (_FAVOURED if is_favoured else 1.0)
+
+
+def _is_several(document: ParsedDocument, pronoun: Mention) -> bool:
+    """Whether it is "they both", or "each of them"."""
+    tree, i = document.tree, pronoun.head.i
+    return tree.lower_at(i + 1) in _COUNTING or (tree.lower_at(i - 1) == "of" and tree.lower_at(i - 2) in _COUNTING)

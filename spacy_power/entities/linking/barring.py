@@ -34,9 +34,11 @@ def _co_arguments(document: ParsedDocument, mention: Mention) -> list[Mention]:
     head = mention.head
     # "She took it with her" and "he looked behind him" show why only some prepositions count.
     governed = head.dep == "pobj" and head.head.lower in _OBJECT_PREPOSITIONS
-    if head.lower in REFLEXIVES or not (governed or head.dep in ("dobj", "dative")):
+    # The parse makes "them" the subject of "safer" in "to make them safer".
+    raised = head.lower in ("her", "him", "them") and head.dep == "nsubj" and head.head.dep == "ccomp"
+    if head.lower in REFLEXIVES or not (governed or raised or head.dep in ("dobj", "dative")):
         return []
-    clause = document.clause_of.get(head.head.head if governed else head.head)
+    clause = document.clause_of.get(head.head.head if governed or raised else head.head)
     subjects = (clause.themes if clause.passive else clause.agents) if clause else []
     return [document.at[word] for word in subjects if word in document.at and word is not head]
 

@@ -58,12 +58,12 @@ def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:
         return None
     if mention.name and head.has("det", ("a", "an")) and not mention.personal:
         return None  # "A Democrat" is one of many, and no name of hers.
+    if mention.name and (bearer := _also_known(document.tree, head)):
+        return document.at.get(bearer)
     if head.dep == "appos" or (head.dep == "npadvmod" and parent.lower == "i" and mention.personal):
         # Parsers hang a name from anywhere in the sentence on its pronoun subject.
         stray = parent.pos == "PRON" and not _follows(document.tree, head, parent)
         return None if stray or is_listed(head) or parent.child("conj") else document.at.get(parent)
-    if mention.name and (bearer := _also_known(document.tree, head)):
-        return document.at.get(bearer)
     if head.dep == "conj" and mention.personal and _ends_with_title(mention, document.at.get(parent)):
         return document.at.get(parent)
     if head.dep == "conj" and mention.form == "NOUN" and parent.dep in ("attr", "appos") and not mention.plural:

@@ -80,11 +80,11 @@ def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     # "Jane" is a given name first and a place second, but "Hong Kong" and "Easter" are nobody.
     if _has_article(mentions) or (known and (len(name.words) > 1 or not given)):
         return False
-    if ("of" in name.core[:3] and not given) or _is_institution(name):
+    if (not given and ("of" in name.core[:3] or any(map(_is_called_a_body, mentions)))) or _is_institution(name):
         return False
     if labels["PERSON"] >= _LABELLED_SHARE * len(mentions):
         return True
-    if 2 * (labels["NORP"] + labels["LANGUAGE"]) > len(mentions) and name.core[-1] in nouns():
+    if 2 * (labels["NORP"] + labels["LANGUAGE"]) > len(mentions) and name.core[-1] in nouns() and not given:
         return False  # French
     # The parser labels many a given name as a place, so the label needs the word lists or a preposition beside it.
     placed = sum(m.head.ent in _PLACE_LABELS and (bool(known) or m.head.dep == "pobj" or m.plural) for m in mentions)
@@ -97,6 +97,16 @@ def _has_initials(name: Name) -> bool:
 
 def _is_institution(name: Name) -> bool:
     return any(nouns().get(word, UNKNOWN_NOUN).group >= NEARLY_ALWAYS for word in name.core[1:])
+
+
+def _is_called_a_body(mention: Mention) -> bool:
+    """Whether a noun beside it says that it is an organisation: "Halden, a charity"."""
+    described = (
+        nouns().get(word.lemma, UNKNOWN_NOUN)
+        for word in mention.head.children
+        if word.dep == "appos" and word.has("det", ("a", "an"))
+    )
+    return any(noun.group > noun.person for noun in described)
 
 
 def _is_unlike_words(name: Name, called: set[str]) -> bool:

@@ -53,6 +53,7 @@ class WordNet:
     def gazetteer(self) -> dict[str, str]:
         """Classify the lemmas whose first sense is spelt with a capital, and countries such as Turkey."""
         countries = {self.senses["country"][1]}
+        islands = {self.senses["island"][0], self.senses["archipelago"][0]}
         organizations = {self.senses["organization"][0], self.senses["assembly"][3]}
         table = {}
         for lemma, senses in self.senses.items():
@@ -61,7 +62,9 @@ class WordNet:
                 continue
             key, category = lemma.replace(".", ""), self._category(sense)
             if category in ("location", "object"):
-                table[key] = "country" if self._is_a(sense, countries) else "place"
+                # WordNet lists Japan and Cuba as islands first.
+                meant = senses if self._is_a(sense, islands) else [sense]
+                table[key] = "country" if any(self._is_a(each, countries) for each in meant) else "place"
             elif category == "time" or self._is_a(sense, organizations):
                 table[key] = "time" if category == "time" else "organization"
         return table
