@@ -3,13 +3,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 OUTPUT ?= results
+SITE ?= site
 
 # make would expand a "$" in a path, and the shell would read its quotes, so paths travel as environment variables.
 export DEMO_INPUT := $(value INPUT)
 export DEMO_OUTPUT := $(value OUTPUT)
 unexport INPUT OUTPUT
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint site setup
 
 demo: setup
 ifeq ($(DEMO_INPUT),)
@@ -25,6 +26,9 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+site: setup
+	$(BIN)/mkdocs build --strict --site-dir "$(SITE)"
 
 setup: $(VENV)/ready
 
