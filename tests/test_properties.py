@@ -67,8 +67,8 @@ def test_any_text_in_the_pipeline(nlp, text):
 @given(TEXTS)
 def test_any_text_is_located_in_the_users_own(annotator, text):
     document = Document("a", text, {})
-    doc, cleaned = annotator(document)
-    rows = flatten(document, doc, cleaned, ["power"])
+    doc, cleaned, chapters = annotator(document)
+    rows = flatten(document, doc, cleaned, chapters, ["power"])
     for row in rows["mentions"]:
         assert text[row["start_char"] : row["end_char"]] == row["text"]
         if row["wording"].replace(" ", "").isalpha():
@@ -84,6 +84,7 @@ def test_any_text_is_located_in_the_users_own(annotator, text):
 @given(tables())
 @example([{"id": "007", "text": "".join(PHRASES) + "\ud83d", **dict.fromkeys(TAKEN, "value")}])
 def test_any_table_from_input_to_files(nlp, records):
+    records = [*records, {**records[0], "id": "last", "text": PHRASES[0]}]
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         study = analyze(records, nlp=nlp)
     assert study.manifest["failed"] == []

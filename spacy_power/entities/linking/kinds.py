@@ -48,6 +48,8 @@ class Kinds:
         thing, person, organization = (float(sum(v)) for v in zip(*map(self._vote, telling), strict=True))
         names = [m for m in mentions if m.name]
         called_it = sum(m.family == "it" for m in mentions)
+        if called_it == len(mentions):
+            return "other"
         as_person = cluster.she + cluster.he + sum(m.family in ("I", "you") for m in mentions)
         animals = {m.key for m in mentions if _is_animal(m)}
         if animals and (as_person > called_it or not animals.isdisjoint(self._talking_animals)):

@@ -83,8 +83,9 @@ def _also_known(tree: Tree, name: Word) -> Word | None:
     preposition, verb = word.head, word.head.head
     if word.dep != "pobj" or verb.child("neg"):
         return None
-    if word is not name and preposition.lower == "by" and verb.pos == "NOUN":
-        return verb  # "a man by the name of Smith"
+    before = tree.words[preposition.i - 1]
+    if word is not name and preposition.lower == "by" and before.pos == "NOUN":
+        return before  # "a man by the name of Smith"
     return subject_of(tree, verb) if (verb.lemma, preposition.lower) in _KNOWN_AS else None
 
 
@@ -124,6 +125,8 @@ def _agree(a: Mention, b: Mention) -> bool:
 
 def _may_describe_someone(mention: Mention, *, allow_group: bool) -> bool:
     if mention.name:
-        return mention.personal or not mention.name.known_as
+        # A nickname may be any word: "known as Pip".
+        is_nickname = mention.name.known_as == "thing" and mention.head.head.lower == "as"
+        return mention.personal or is_nickname or not mention.name.known_as
     noun = mention.noun
     return mention.form != "NOUN" or noun.person > 0 or noun.category == "unknown" or (noun.group > 0 and allow_group)

@@ -25,7 +25,7 @@ _HELD_OUT = 10
 # One GAP text in this many is also copied with singular "they", which the corpora hardly have.
 _THEY_COPIES = 8
 _DRILLS = 1500
-_NOUN_DRILLS = 1200
+_NOUN_DRILLS = 1400
 
 
 def annotate(doc: Doc, gold: Gold) -> Doc:

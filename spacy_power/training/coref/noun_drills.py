@@ -30,9 +30,10 @@ _CONTRASTS = [("old", "young"), ("first", "second"), ("tall", "short"), ("rich",
 _EPITHETS = "veteran young former retired Brazilian Scottish popular award-winning disgraced celebrated".split()
 _THINGS = "ropes boats walls engines letters fences roads tools reports doors contracts lamps".split()
 _HANDLING = "repair clean paint sell burn test replace move check strengthen print store".split()
+_GOING = ["walked past", "ran to", "stood beside", "sat behind", "hid from", "went with", "looked at"]
 _CROWDS = "workers villagers students soldiers residents sailors builders".split()
 _PRONOUNS = {"f": ("she", "her", "her"), "m": ("he", "him", "his")}
-_KINDS = {"organization": "firm company it body sorted", "thing": "things them beast"}
+_KINDS = {"organization": "firm company it body sorted unsorted", "thing": "things them beast beast_it"}
 
 # A slot is a way to refer and the letter of whom it refers to.
 _TEXTS = (
@@ -48,6 +49,9 @@ _TEXTS = (
     "{name:a} is {a_job:a}. {name:b} {verb} {him:a}{when}. {job:a} {deed}.",
     "{name:a} {verb} {body:b}{when}. {anyone:a} {deed}.",
     "{a_job:a} {verb} {body:b}{when}. {anyone:a} {deed}, and {job:c} {deed}.",
+    "{a_job:a} {deed}{when}. {anyone:a} {deed}.",
+    "{a_job:a} stole {things:b}{when}. {anyone:a} {verb} {crowd:c}.",
+    "{name:a} {went} {job:b}{when}.",
     "{epithet:a} {verb} {crowd:b}{when}. {name:a} {verb} {job:c}.",
     "{a_job:a} has {verb} {body:b}. {name:a}, 43, {deed}{when}.",
     "{job:a} {verb} {job:b}{when}. {name:c} {deed}.",
@@ -58,11 +62,13 @@ _TEXTS = (
     "{firm:a} {deed}{when}. {body:b} {verb} {company:a}.",
     "{body:a} {verb} {body:b}{when}. {body:c} {verb} {body:d}. {body:a} {deed}.",
     "{sorted:a} {verb} {crowd:d}. {sorted:b} {deed}{when}. {sorted:c} {verb} {job:e}. {sorted:a} {deed}.",
+    "{sorted:a} {deed}{when}. {unsorted:a} {deed}. {sorted:b} {verb} {job:c}.",
     "{contrasted:a} {verb} {job:c}{when}. {contrasted:b} {deed}. {contrasted:a} {deed}.",
     '{animal:a} said, "Let us go." {animal:a} {verb} {crowd:b}. Then {he:a} {deed}.',
     '"Good day," said {animal:a} to {animal:b}. {animal:b} {deed}, for {he:b} was afraid.',
     "{animal:a} ran into the wood, where {he:a} lost {his:a} way. {job:b} {verb} {him:a}.",
     "{job:a} fed {beast:b}{when}. {he:a} {deed}.",
+    "{name:a} washed {beast:b}{when}. {beast_it:b} ran off.",
     "{crowd:a} took {things:b} and began to {handle} {them:b}.",
     "{crowd:a} bought {things:b}{when}. {they:a} had to {handle} {them:b}.",
 )
@@ -77,7 +83,7 @@ def noun_drills(count: int, seed: int = 0) -> Iterator[Gold]:
 
 def _write(name: str, template: str, rng: random.Random) -> Gold:
     phrases = dict(zip("abcdef", _phrases(rng, 6), strict=True))
-    fillers = {"verb": VERBS, "deed": DEEDS, "when": WHEN, "handle": _HANDLING}
+    fillers = {"verb": VERBS, "deed": DEEDS, "when": WHEN, "handle": _HANDLING, "went": _GOING}
     gold = Gold(name, "", {})
     for literal, slot, who, _ in Formatter().parse(template):
         gold.text += literal
@@ -112,11 +118,13 @@ def _phrases(rng: random.Random, count: int) -> Iterator[dict[str, str]]:
             "company": f"the {rng.choice(_COMPANY)}",
             "body": f"the {body}",
             "sorted": f"the {sort} {shared_body}",
+            "unsorted": f"the {shared_body}",
             "animal": f"the {animal}",
             "beast": f"the {animal}",
             "crowd": f"the {crowd}",
             "things": f"{rng.choice(['the', 'some', 'the new', 'the broken'])} {rng.choice(_THINGS)}",
             "it": "it",
+            "beast_it": "it",
             "they": "they",
             "them": "them",
         }
