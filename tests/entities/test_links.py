@@ -168,7 +168,7 @@ def test_a_narrator_is_not_she_in_her_own_narration(pattern):
         ("The envoy condemned [Bahrain].", "a"),
         ("[The porter] met the twins. [They] both laughed.", "ab"),
         ("[Laura], will [you] sign it?", "aa"),
-        ("[Laura Finch], better known as [Pip], hired a cook.", "aa"),
+        ("[A singer], better known as [Dolly Reed], hired a cook.", "aa"),
     ],
 )
 def test_the_words_beside_a_mention_say_who_it_is(pattern, text, expected):

@@ -125,8 +125,6 @@ def _agree(a: Mention, b: Mention) -> bool:
 
 def _may_describe_someone(mention: Mention, *, allow_group: bool) -> bool:
     if mention.name:
-        # A nickname may be any word: "known as Pip".
-        is_nickname = mention.name.known_as == "thing" and mention.head.head.lower == "as"
-        return mention.personal or is_nickname or not mention.name.known_as
+        return mention.personal or not mention.name.known_as
     noun = mention.noun
     return mention.form != "NOUN" or noun.person > 0 or noun.category == "unknown" or (noun.group > 0 and allow_group)
