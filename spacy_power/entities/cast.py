@@ -12,7 +12,7 @@ from typing import Any, get_args
 from spacy_power.entities.mentions.members import Pronouns
 from spacy_power.errors import PowerError, require
 from spacy_power.files.plain_data import DATA_SUFFIXES, read_data
-from spacy_power.files.spreadsheets import read_sheet
+from spacy_power.files.user_sheets import read_sheet
 
 MAX_NAMES = 20_000  # Members and aliases together.
 FIELDS = ("aliases", "pronouns", "narrates", "documents")

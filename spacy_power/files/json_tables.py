@@ -21,7 +21,7 @@ def read_json(path: Path, wanted: Sequence[str], options: FileOptions) -> Iterat
     names = LIKELY_TEXT_NAMES | set(map(key, wanted))
     with open_text(path, options) as file:
         # A quotation mark that starts a block may be escaped too.
-        blocks = (block[1:].replace('\\"', "''") for block in iter(partial(file.read, BLOCK), ""))
+        blocks = (block.replace('\\"', "''")[1:] for block in iter(partial(file.read, BLOCK), ""))
         require_short_texts(path, blocks, '"', options.max_cell_chars)
         file.seek(0)
         is_lines = _has_a_value_on_each_line(file, path)

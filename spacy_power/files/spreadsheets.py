@@ -1,10 +1,9 @@
-"""Tables that people open in spreadsheets: written so that text stays text, and read back."""
+"""Tables that people open in spreadsheets: written so that text stays text."""
 
 from __future__ import annotations
 
 import io
 import math
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
@@ -14,9 +13,7 @@ from typing import IO, Any
 import pandas as pd
 from pandas.api import types
 
-from spacy_power.files.cells import EXCEL_CELL_CHARS, Record, as_text
-from spacy_power.files.options import typed_by_hand
-from spacy_power.files.tables import read_table
+from spacy_power.files.cells import EXCEL_CELL_CHARS, as_text
 from spacy_power.files.writing import whole_file
 
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
@@ -99,16 +96,3 @@ def _for_excel(text: str) -> str:
     """Mark where a text is cut to fit a cell, and keep XlsxWriter from taking "<r>...</r>" for its own markup."""
     text = text if len(text) <= EXCEL_CELL_CHARS else text[: EXCEL_CELL_CHARS - 1] + "…"
     return f" {text}" if text.startswith("<r>") else text
-
-
-def read_sheet(path: Path, key: str) -> list[Record]:
-    """Read the table that has the column `key`. Headers are in lower case, and cells are texts or left out."""
-    with typed_by_hand() as options:
-        return [
-            Record({_plain(name): text for name, cell in record.items() if (text := as_text(cell))}, line=record.line)
-            for record in read_table(path, [key], options)
-        ]
-
-
-def _plain(header: str) -> str:
-    return "_".join(unicodedata.normalize("NFKC", header).lower().split())

@@ -11,7 +11,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -93,7 +92,7 @@ def _processes(worker: Worker, workers: int) -> Iterator[Pool]:
     stop, stopping = context.Pipe(duplex=False)
     with stop, stopping, ProcessPoolExecutor(workers, context, _start, (worker, stop)) as executor:
         try:
-            yield Pool(partial(executor.submit, _work), lambda: workers)
+            yield Pool(lambda *call: executor.submit(_work, *call), lambda: workers)
         except BrokenProcessPool:
             raise PowerError(
                 "A worker process died, perhaps for lack of memory. Run the analysis again with fewer workers."

@@ -68,9 +68,9 @@ def test_too_little_data_is_said_and_not_tested(news):
 
 
 def test_a_few_long_documents_point_to_passages(make):
-    study = make({name: [("Ann", "help", "Bob"), ("Bob", "meet", "Ann")] * 20 for name in "ab"})
-    assert "set unit to 'passage'" in study.scores("Ann")["note"][0]
-    assert study.scores("Ann", unit="passage")["power_low"][0] > 0
+    study = make({name: [("Ann Lee", "help", "Bob"), ("Bob", "meet", "Ann Lee")] * 20 for name in "ab"})
+    assert "set unit to 'passage'" in study.scores("Ann Lee")["note"][0]
+    assert study.scores("Ann Lee", unit="passage")["power_low"][0] > 0
 
 
 def test_the_lexicon_alone_means_its_ratings_of_that_dimension(news, tmp_path):

@@ -11,8 +11,7 @@ import pytest
 
 from spacy_power import __version__, load
 from spacy_power.cli import app as cli
-from spacy_power.run import worker
-from spacy_power.store import stored as store
+from spacy_power.run import job, worker
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 EVENT_COLUMNS = "doc_id frame_id entity_id entity role predicate power agency source start_char end_char sentence"
@@ -157,18 +156,17 @@ def test_failed_documents_set_the_exit_status(run, monkeypatch):
     assert [failure["doc_id"] for failure in json.loads(Path("out/manifest.json").read_text())["failed"]] == ["b"]
 
 
-def test_a_blank_text_gives_empty_tables(run):
+def test_a_blank_text_is_refused(run):
     Path("a.txt").write_text(" \n")
-    run("analyze", "a.txt", "-o", "out")
-    assert table("out/events.csv").empty
-    assert table("out/entities.csv").empty
+    assert "nothing is written in 'a'" in run("analyze", "a.txt", "-o", "out", status=1).err
+    assert not Path("out").exists()
 
 
 def test_a_full_disk_is_one_message(run, monkeypatch):
     def write_part(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(store, "write_part", write_part)
+    monkeypatch.setattr(job, "write_part", write_part)
     assert "run the same command again" in run("analyze", "a.txt", "-o", "out", status=1).err
 
 

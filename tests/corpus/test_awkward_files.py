@@ -12,7 +12,7 @@ from spacy_power import PowerError
 from spacy_power.analysis.groups.reading import read_groups_file
 from spacy_power.connotation.lexica import load_lexicon
 from spacy_power.files.plain_data import read_data
-from spacy_power.files.spreadsheets import read_sheet
+from spacy_power.files.user_sheets import read_sheet
 
 FIRST, SECOND = "Police arrested José. The officer didn’t thank him.", "Maria praised the judge, and she smiled."
 TEXTS = {"1": FIRST, "2": SECOND}

@@ -10,8 +10,8 @@ from typing import Any
 
 from spacy_power.errors import PowerError
 from spacy_power.files.plain_data import DATA_SUFFIXES, read_data
-from spacy_power.files.spreadsheets import read_sheet
 from spacy_power.files.text import suffix
+from spacy_power.files.user_sheets import read_sheet
 
 SYNONYMS = {
     "name": "group",

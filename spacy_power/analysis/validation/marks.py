@@ -15,7 +15,7 @@ from spacy_power.analysis.columns import AGENT_SHARE, VOCABULARY
 from spacy_power.analysis.validation.keys import Key
 from spacy_power.connotation.scores import IN_CONTEXT, parse_label
 from spacy_power.errors import PowerError, require
-from spacy_power.files.spreadsheets import read_sheet
+from spacy_power.files.user_sheets import read_sheet
 from spacy_power.phrasing import clip
 
 Sheets = str | PathLike[str] | Sequence[str | PathLike[str]]

@@ -40,8 +40,8 @@ class Content:
         self._results, self._filtered = results, results.filtered
         groups = results.groups
         self._entities = subjects.entity_rows(results.entities)
-        self._groups = groups and subjects.group_rows(groups)
-        self._admissions = groups and subjects.admission_rows(groups)
+        self._groups = subjects.group_rows(groups) if groups else None
+        self._admissions = subjects.admission_rows(groups) if groups else None
         self._credits = evidence.credits(results)
         self._pairs, self._encounters = self._find_pairs()
         self._comparisons = {"groups": comparison_rows(groups, across_cells=False)} if groups else {}
@@ -63,13 +63,13 @@ class Content:
         kept = np.unique(self._sampled["event"])
         lists = evidence.gaps(self._sampled, ["subject"], kept)
         events = filtered.events.take(kept)
-        admissions = self._admissions if results.groups is None else self._admissions[: most["admissions"]]
+        admissions = None if self._admissions is None else self._admissions[: most["admissions"]]
         docs = [events["doc"], entities["doc"].dropna(), [] if admissions is None else admissions["doc"]]
         return {
             "dimensions": filtered.dimensions,
             "leading": leading(filtered.dimensions),
             "baselines": pd.DataFrame({name: baselines(results.entities, name) for name in filtered.dimensions}),
-            "groups": results.groups and self._groups.join(lists, on="subject"),
+            "groups": None if self._groups is None else self._groups.join(lists, on="subject"),
             "entities": entities.join(lists, on="subject"),
             "unlisted": unlisted["name"][: most["names"]],
             "admissions": admissions,

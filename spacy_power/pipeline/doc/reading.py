@@ -77,10 +77,9 @@ class Results:
             speaker = self.stored_entities.get(speakers[stored.start]) if stored.start in speakers else None
             for anchor, event in self._events(stored, speaker.name if speaker else None):
                 events[anchor].append(event)
-        scored = (*records.read(self.doc, records.FRAMES_FOUND), *self._frames)
-        dimensions = dict.fromkeys(
-            ["power", "agency", *(name for each in scored for name in each.record["dimensions"])]
-        )
+        scored = [record for _, _, record in records.read(self.doc, records.FRAMES_FOUND)]
+        scored += [stored.record for stored in self._frames]
+        dimensions = dict.fromkeys(["power", "agency", *(name for record in scored for name in record["dimensions"])])
         # Format 1 has no record that says so, and a Doc with frames may have had nobody in it.
         analysed = records.has(self.doc, records.ENTITIES_FOUND, records.MENTION) or any(
             stored.record["format"] == 1 for stored in self._frames

@@ -25,7 +25,8 @@ def parse(nlp: Language, text: str) -> tuple[Tree, Cleaned]:
     """Return a text's parse, and the map from its characters to the text's own."""
     cleaned = clean(text)
     docs = list(nlp.pipe(pieces(cleaned.text), batch_size=_PIECES_AT_ONCE))
-    return read_tree(Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])), cleaned
+    whole = Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])  # type: ignore[call-arg]
+    return read_tree(whole), cleaned
 
 
 def all_clauses(tree: Tree) -> list[Clause]:

@@ -59,7 +59,8 @@ def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corp
 def test_a_second_network_has_half_the_vote_until_the_network_is_trained(corpus):
     nlp = spacy.blank("en")
     examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)
-    coref = nlp.add_pipe("power_coref", config={"weights": None})
+    model = {"@architectures": "spacy_power.Resolver.v1", "features": "spacy_power.CorefFeatures.v2"}
+    coref = nlp.add_pipe("power_coref", config={"weights": None, "model": model})
     coref.initialize(lambda: examples)
     document, tags = _prepare(examples[0].predicted)
     untrained, fast = Resolver.from_bytes(coref.to_bytes()), Resolver.load("fast")
