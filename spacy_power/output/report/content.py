@@ -64,7 +64,7 @@ class Content:
         lists = evidence.gaps(self._sampled, ["subject"], kept)
         events = filtered.events.take(kept)
         admissions = None if self._admissions is None else self._admissions[: most["admissions"]]
-        docs = [events["doc"], entities["doc"].dropna(), [] if admissions is None else admissions["doc"]]
+        docs: list[Any] = [events["doc"], entities["doc"].dropna(), [] if admissions is None else admissions["doc"]]
         return {
             "dimensions": filtered.dimensions,
             "leading": leading(filtered.dimensions),
