@@ -130,7 +130,7 @@ commands:
       - "configs/coref_fast.cfg"
       - "training/coref/corpus"
     outputs:
-      - "training/coref/fast/model-best"
+      - "training/coref/fast/model-last"
 
   - name: "train-coref-transformer"
     help: "Train the pronoun ranker of coref=transformer"
@@ -142,7 +142,7 @@ commands:
       - "configs/coref_transformer.cfg"
       - "training/coref/corpus"
     outputs:
-      - "training/coref/transformer/model-best"
+      - "training/coref/transformer/model-last"
 
   - name: "bundle-coref"
     help: "Make the trained pronoun rankers the ones that the package ships"

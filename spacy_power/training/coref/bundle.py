@@ -9,8 +9,8 @@ from spacy_power.entities.tables import BUNDLED
 
 
 def main(trained: Path) -> None:
-    """Bundle the best checkpoints in TRAINED/fast and TRAINED/transformer."""
-    resolvers = {name: Resolver.load(str(trained / name / "model-best")) for name in BUNDLED_RESOLVERS}
+    """Bundle the last checkpoints in TRAINED/fast and TRAINED/transformer."""
+    resolvers = {name: Resolver.load(str(trained / name / "model-last")) for name in BUNDLED_RESOLVERS}
     for name, resolver in resolvers.items():
         (BUNDLED / f"{name}.msgpack").write_bytes(resolver.to_bytes())
 

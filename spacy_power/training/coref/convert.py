@@ -1,6 +1,7 @@
 """Parse the training corpora and the drills into train.spacy and dev.spacy."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import typer
@@ -15,12 +16,12 @@ from spacy_power.training.coref.drills import drills
 from spacy_power.training.coref.gold import Gold, read_gap, read_gum, read_litbank
 from spacy_power.training.coref.noun_drills import noun_drills
 from spacy_power.training.coref.novels import passages_of
-from spacy_power.training.coref.swapping import rewrite, use_they
+from spacy_power.training.coref.swapping import rewrite, swap_genders, use_they
 from spacy_power.training.pdnc import KEPT_APART, training_novels
 
 GUM_DOCUMENTS = Path(__file__).with_name("gum_documents.txt")
 _PASSAGES_PER_NOVEL = 24
-# Of GUM's, GAP's and PDNC's training texts, one in this many is held out to choose the best checkpoint.
+# Of GUM's, GAP's and PDNC's training texts, one in this many is held out to watch the training.
 _HELD_OUT = 10
 # One GAP text in this many is also copied with singular "they", which the corpora hardly have.
 _THEY_COPIES = 8
@@ -64,12 +65,22 @@ def parse(nlp: Language, golds: Iterable[Gold]) -> Iterator[Doc]:
             yield annotate(nlp(copy.text), copy)
 
 
+def swapped_copies(nlp: Language, golds: Iterable[Gold]) -> Iterator[Doc]:
+    """Parse GAP's texts with women and men swapped, so that neither is taken to fit a role better."""
+    for gold in golds:
+        if gold.name.startswith("gap/"):
+            copy = rewrite(gold, swap_genders(nlp(gold.text)), "swapped")
+            yield annotate(nlp(copy.text), copy)
+
+
 def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
     """Write the two files into OUTPUT."""
     nlp = load_parser(model)
     output.mkdir(parents=True, exist_ok=True)
     for split, golds in read_splits(data).items():
-        docs = parse(nlp, track(golds, f"Parsing {split}"))
+        docs = chain(
+            parse(nlp, track(golds, f"Parsing {split}")), swapped_copies(nlp, golds if split == "train" else [])
+        )
         DocBin(docs=docs, store_user_data=True).to_disk(output / f"{split}.spacy")
 
 

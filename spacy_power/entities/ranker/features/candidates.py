@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_power.entities.ranker.features.table import Article, Bools, Family, Form, Human, Ints, MentionTable, Role
+from spacy_power.entities.linking.syntax import is_predicate
+from spacy_power.entities.ranker.features.table import (
+    Article,
+    Bools,
+    Family,
+    Form,
+    Human,
+    Ints,
+    MentionTable,
+    Role,
+    bools,
+)
 
 # The most nearby candidates that an anaphor has. A fixed number keeps the work linear in the text's length.
 WIDTH = 22
@@ -48,6 +59,9 @@ def nearest_candidates(t: MentionTable) -> Ints:
 def nearest_and_named_candidates(t: MentionTable) -> Ints:
     """Add to the nearest mentions the last few bearers of names, and let a new name follow a description."""
     nearest = nearest_candidates(t)
+    # "She is a judge" would be right to choose "judge", and would then never be told who she is.
+    says_what = (t.form == Form.NOUN) & ((t.role == Role.RESTATING) | bools(map(is_predicate, t.mentions)))
+    nearest[says_what[nearest] & (nearest > np.arange(len(nearest))[:, None])] = -1
     named = t.alias >= 0
     is_new = np.zeros(len(named), bool)
     is_new[np.unique(t.alias, return_index=True)[1]] = True
