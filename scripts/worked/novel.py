@@ -34,6 +34,8 @@ def run(workspace: Workspace) -> None:
         groups=study.scores([*PRONOUNS, "they"]),
         power=study.compare(*PRONOUNS).iloc[0],
         agency=study.compare(*PRONOUNS, dimension="agency").iloc[0],
+        power_in_context=study.compare(*PRONOUNS, dimension="power_in_context").iloc[0],
+        agency_in_context=study.compare(*PRONOUNS, dimension="agency_in_context").iloc[0],
         strict=strict.scores(PRONOUNS).set_index("entity"),
         low_rate=_low_rate(strict),
         low=low,

@@ -104,6 +104,8 @@ def score_rows(table: pd.DataFrame, *keys: str) -> str:
         "95% interval": list(map(_interval, table["power_low"], table["power_high"])),
         "between people": table["power_between_people"].map(signed),
         "agency": table["agency"].map(signed),
+        "power in context": table["power_in_context"].map(signed),
+        "agency in context": table["agency_in_context"].map(signed),
         "as agent": table["agent_share"].map("{:.0%}".format, na_action="ignore"),
         "scored events": table["n_power"].map("{:,}".format),
     }

@@ -22,6 +22,7 @@ import spacy
         ("[She] met [Helen] at the station. [She] was late.", "aba"),
         ("[She] thanked [Helen] and took [her] leave. [She] went home.", "abaa"),
         ("[Helen] fired [her] driver. [She] hired [her] nephew.", "aaaa"),
+        ("[Helen Varga] sits on the council. [She] is also a judge.", "aa"),
     ],
 )
 def test_pronouns(pattern, text, expected):
