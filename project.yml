@@ -34,7 +34,8 @@ workflows:
     - train-speakers
   train-context:
     - prepare-context
-    - distil-context
+    - train-context-transformer
+    - train-context-fast
 
 # Commands that read `lexicon` are never skipped: a name such as "sap" cannot be listed under `deps`, and a
 # skipped run would miss an edit to the file. They keep their own caches under training/.
@@ -186,18 +187,30 @@ commands:
     outputs:
       - "training/context/corpus"
 
-  - name: "distil-context"
-    help: "Train the teachers and both in-context models into training/context; it resumes if interrupted"
+  - name: "train-context-transformer"
+    help: "Train the model of in_context=transformer"
     script:
       - >-
-        python -m spacy_power.training.context train training/context/corpus training/context
+        python -m spacy_power.training.context transformer training/context/corpus training/context/transformer
         --encoder "${vars.encoder}" --gpu ${vars.gpu}
     deps:
       - "configs/context.cfg"
       - "training/context/corpus"
     outputs:
-      - "training/context/fast"
       - "training/context/transformer"
+
+  - name: "train-context-fast"
+    help: "Train the model of in_context=fast, with the transformer model as its teacher"
+    script:
+      - >-
+        python -m spacy_power.training.context fast training/context/corpus training/context/transformer
+        training/context/fast --encoder "${vars.encoder}" --gpu ${vars.gpu}
+    deps:
+      - "configs/context.cfg"
+      - "training/context/corpus"
+      - "training/context/transformer"
+    outputs:
+      - "training/context/fast"
 
   - name: "bundle-context"
     help: "Make the trained in-context models the ones that the package ships"

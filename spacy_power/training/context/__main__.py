@@ -1,6 +1,7 @@
 """The in-context commands of project.yml."""
 
 import logging
+from functools import partial
 from pathlib import Path
 
 import spacy
@@ -29,16 +30,25 @@ def prepare_examples(
     prepare(load_parser(parser), assets, output, data)
 
 
-@app.command("train")
-def train(corpus: Path, output: Path, config: Path = CONFIG, encoder: str = "", gpu: int = -1) -> None:
-    """Train both models on the examples in CORPUS, and write them into OUTPUT. Finished teachers are kept there."""
+@app.command("transformer")
+def train_transformer(corpus: Path, output: Path, config: Path = CONFIG, encoder: str = "", gpu: int = -1) -> None:
+    """Train the transformer model on the examples in CORPUS, and write it into OUTPUT."""
+    _distiller(corpus, config, encoder, gpu).transformer().to_disk(output)
+
+
+@app.command("fast")
+def train_fast(
+    corpus: Path, teacher: Path, output: Path, config: Path = CONFIG, encoder: str = "", gpu: int = -1
+) -> None:
+    """Train the fast model on the examples in CORPUS and the guesses of the transformer model in TEACHER."""
+    distiller = _distiller(corpus, config, encoder, gpu)
+    distiller.fast(distiller.pseudo_labelled(StoredModel.from_disk(teacher))).to_disk(output)
+
+
+def _distiller(corpus: Path, config: Path, encoder: str, gpu: int) -> Distiller:
     if gpu >= 0:
         spacy.require_gpu(gpu)
-    settings = Config().from_disk(config)
-    distiller = Distiller(Corpus.from_disk(corpus), settings, lambda name: load_pretrained(name, folder=encoder))
-    labelled = distiller.pseudo_labelled(output / "teachers")
-    distiller.fast(labelled).to_disk(output / "fast")
-    distiller.transformer(labelled).to_disk(output / "transformer")
+    return Distiller(Corpus.from_disk(corpus), Config().from_disk(config), partial(load_pretrained, folder=encoder))
 
 
 @app.command("bundle")

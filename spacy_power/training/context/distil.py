@@ -1,12 +1,9 @@
-"""Train large teachers on the labels, let them label much more text, and train both shipped models on that."""
+"""Train the transformer model on the labels, let it label much more text, and train the fast model on that."""
 
-import hashlib
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 
 from spacy_power.connotation.in_context.reader import Reader
@@ -32,7 +29,7 @@ class Corpus(NamedTuple):
 
 
 class Distiller:
-    """Trains the teachers and their two students.
+    """Trains both models.
 
     Args:
         corpus: The examples.
@@ -47,41 +44,37 @@ class Distiller:
         self.known = corpus.labelled + corpus.words
         self.held_out = items_of(corpus.held_out)
 
-    def teacher_scores(self, seed: int, checkpoints: Path) -> np.ndarray:
-        """Return one teacher's scores for the held-out and then the unlabelled items, training it if need be."""
-        inputs = json.dumps([self.corpus, *(self.config[part] for part in ("teacher", "fast_teacher", "fast"))])
-        path = checkpoints / f"{hashlib.sha256(inputs.encode()).hexdigest()[:12]}-{seed}.npy"
-        if not path.exists():
-            scores = self._train_teacher(seed)
-            checkpoints.mkdir(parents=True, exist_ok=True)
-            np.save(path, scores)
-        return np.load(path)
+    def transformer(self) -> StoredModel:
+        """Train the transformer model on the labels."""
+        torch.manual_seed(0)
+        settings = self.config["transformer"]
+        tokenizer, encoder = self.load_encoder(settings["encoder"])
+        reader = Reader(tokenizer, encoder, common_facts(self.known), len(TARGETS))
+        add_deltas(reader, settings["rank"])
+        train_reader(reader, self.known, settings)
+        report("transformer", read_all(reader, self.corpus.held_out), self.held_out)
+        meta = {"model": "transformer", "encoder": settings["encoder"], "layers": encoder.config.num_hidden_layers}
+        return StoredModel.build(meta, deltas_of(reader))
 
-    def _train_teacher(self, seed: int) -> np.ndarray:
-        torch.manual_seed(seed)
+    def pseudo_labelled(self, transformer: StoredModel) -> list[Example]:
+        """Return the labelled examples, and the others with the guesses of two teachers as their labels.
+
+        The teachers are the transformer model and a fast network. They err in different ways, so their mean is better
+        than either.
+        """
+        torch.manual_seed(0)
         asked = self.corpus.held_out + self.corpus.unlabelled
-        reader = Reader(*self.load_encoder(self.config["teacher"]["encoder"]), common_facts(self.known), len(TARGETS))
-        train_reader(reader, self.known, self.config["teacher"])
         settings = {**self.config["fast"], **self.config["fast_teacher"]}
         network = self._new_fast(self.known + self.corpus.unlabelled, settings)
         train_fast(network, items_of(self.known), settings)
-        # The two err in different ways, so their mean is better than either.
-        scores = (1 - settings["share"]) * read_all(reader, asked) + settings["share"] * network.predict(
-            items_of(asked)
-        )
-        report(f"teacher {seed}", scores[: len(self.held_out)], self.held_out)
-        return scores
-
-    def pseudo_labelled(self, checkpoints: Path) -> list[Example]:
-        """Return the labelled examples, and the others with the mean of the teachers' scores as their labels."""
-        settings = self.config["students"]
-        mean = np.mean([self.teacher_scores(seed, checkpoints) for seed in range(settings["teachers"])], axis=0)
-        report("all teachers", mean[: len(self.held_out)], self.held_out)
+        reader = Reader.from_weights(*self.load_encoder(transformer.meta["encoder"]), transformer.weights)
+        share = settings["share"]
+        mean = share * network.predict(items_of(asked)) + (1 - share) * read_all(reader, asked)
+        report("teachers", mean[: len(self.held_out)], self.held_out)
         rows = mean[len(self.held_out) :].clip(-1, 1).tolist()
         guesses = (dict(zip(TARGETS[:N_KEPT], row, strict=True)) for row in rows)
-        weight = settings["weight"]
         guessed = [
-            Example(words, [item._replace(targets=next(guesses) | item.targets, weight=weight) for item in items])
+            Example(words, [item._replace(targets=next(guesses) | item.targets, weight=1.0) for item in items])
             for words, items in self.corpus.unlabelled
         ]
         return self.known + guessed
@@ -94,18 +87,6 @@ class Distiller:
         train_fast(network, items_of(examples), settings)
         report("fast", network.predict(self.held_out), self.held_out)
         return StoredModel.build({"model": "fast", "encoder": settings["encoder"]}, network.compile())
-
-    def transformer(self, examples: list[Example]) -> StoredModel:
-        """Train the transformer model."""
-        torch.manual_seed(0)
-        settings = self.config["transformer"]
-        tokenizer, encoder = self.load_encoder(settings["encoder"])
-        reader = Reader(tokenizer, encoder, common_facts(examples), len(TARGETS))
-        add_deltas(reader, settings["rank"])
-        train_reader(reader, examples, settings)
-        report("transformer", read_all(reader, self.corpus.held_out), self.held_out)
-        meta = {"model": "transformer", "encoder": settings["encoder"], "layers": encoder.config.num_hidden_layers}
-        return StoredModel.build(meta, deltas_of(reader))
 
     def _new_fast(self, examples: list[Example], settings: Mapping[str, Any]) -> FastNetwork:
         tokenizer, encoder = self.load_encoder(settings["encoder"])

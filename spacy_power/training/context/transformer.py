@@ -1,4 +1,4 @@
-"""Train the transformer model: whole, as a teacher, or as small deltas that can be shipped."""
+"""Train the transformer model as small deltas over its encoder."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

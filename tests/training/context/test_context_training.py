@@ -36,22 +36,25 @@ def distiller(parser, tiny_model, tmp_path_factory):
     for name, listed in {**sentences, "unlabelled": [Sentence("They met Maria.", {}, {})]}.items():
         write_examples(folder / f"{name}.jsonl.xz", sentence_examples(parser, listed))
     small = {"encoder": tiny_model(), "epochs": 25, "batch_size": 32, "learn_rate": 0.005, "head_rate": 0.005}
-    config = {part: {**CONFIG[part], **small} for part in ("teacher", "fast_teacher", "fast", "transformer")}
+    config = {part: {**CONFIG[part], **small} for part in ("fast_teacher", "fast", "transformer")}
     config["transformer"] |= {"rank": 4, "batch_pieces": 256}
-    return Distiller(Corpus.from_disk(folder), {**config, "students": {"teachers": 1, "weight": 1.0}}, load_pretrained)
+    return Distiller(Corpus.from_disk(folder), config, load_pretrained)
+
+
+@pytest.fixture(scope="module")
+def transformer(distiller):
+    return distiller.transformer()
 
 
 @pytest.fixture(scope="module", params=["fast", "transformer"])
-def trained(request, distiller):
-    return getattr(distiller, request.param)(distiller.known)
+def trained(request, distiller, transformer):
+    return distiller.fast(distiller.known) if request.param == "fast" else transformer
 
 
-def test_a_teacher_labels_the_rest_and_is_trained_once(distiller, tmp_path, monkeypatch):
-    examples = distiller.pseudo_labelled(tmp_path)
+def test_the_teachers_label_the_rest(distiller, transformer):
+    examples = distiller.pseudo_labelled(transformer)
     assert all(set(item.targets) == {"power", "agency"} for item in items_of(examples))
     assert len(examples) == len(distiller.known) + 1
-    monkeypatch.delattr(Distiller, "_train_teacher")
-    assert distiller.pseudo_labelled(tmp_path) == examples
 
 
 def test_a_saved_model_gives_what_it_learnt(trained, parser, tmp_path):
