@@ -1,10 +1,11 @@
-"""What the first release saved opens whole. `held.json` is what that release itself read from these files."""
+"""What a release saved opens whole. Each `held.json` is what that release itself read from the files beside it."""
 
 import json
 import shutil
 from pathlib import Path
 
 import pytest
+import spacy
 from spacy.tokens import DocBin
 
 import spacy_power
@@ -13,6 +14,8 @@ from spacy_power.riveter import Riveter
 
 FIXTURES = Path(__file__).with_name("fixtures")
 HELD = json.loads((FIXTURES / "held.json").read_text("utf-8"))
+SECOND = FIXTURES.with_name("fixtures_2")
+SECOND_HELD = json.loads((SECOND / "held.json").read_text("utf-8"))
 TABLES = {
     "events": lambda study: study.events,
     "mentions": lambda study: study.mentions,
@@ -91,3 +94,28 @@ def test_a_riveter():
         "cluster": riveter.get_persona_cluster("helen marsh"),
         "verbs": riveter.get_persona_polarity_verb_count_dict(),
     } == HELD["riveter"]
+
+
+def test_a_study_of_format_2_and_its_blind_sheet():
+    study = spacy_power.load(SECOND / "study")
+    for name, held in SECOND_HELD["study"].items():
+        assert_holds(getattr(study, name), held)
+    assert_holds(study.validate(SECOND / "sheet.csv"), SECOND_HELD["sheet"])
+
+
+def test_a_doc_of_format_2(parser):
+    (doc,) = DocBin().from_disk(SECOND / "docs.spacy").get_docs(parser.vocab)
+    found = {"frames": [frame.to_dict() for frame in doc._.power_frames], "entities": doc._.entity_power.to_dict()}
+    assert within(SECOND_HELD["doc"], json.loads(json.dumps(found))) == SECOND_HELD["doc"]
+
+
+def test_a_pipeline_of_format_2_holds_its_cast_resolver_and_models(parser):
+    nlp = spacy.load(SECOND / "pipeline")
+    entities = nlp(parser("Helen hired Thomas. He thanked her."))._.entity_power
+    assert [mention.text for mention in entities["Mrs. Marsh"].mentions] == ["Helen", "her"]
+    assert nlp(parser("They arrested Maria."))._.entity_power["Maria"].power_in_context == pytest.approx(-0.8)
+
+
+def test_an_in_context_model():
+    study = spacy_power.analyze(["They arrested Maria."], in_context=SECOND / "in_context")
+    assert study.events["power_in_context"].tolist() == pytest.approx([0.775, -0.8])
