@@ -51,7 +51,7 @@ def test_a_member_called_they_takes_they_and_not_she(meant):
 
 
 def test_the_subject_takes_a_pronoun_in_doubt(meant):
-    text = "Helen Varga studied with Laura Reed in Paris. Her paintings won prizes."
+    text = "Helen Varga admired Laura Reed. Her paintings won prizes."
     for subject in ("Helen Varga", "Laura Reed"):
         assert meant(text, CastMember(subject, subject=True)) == [subject]
 

@@ -113,7 +113,8 @@ def test_a_pipeline_of_format_2_holds_its_cast_resolver_and_models(parser):
     nlp = spacy.load(SECOND / "pipeline")
     entities = nlp(parser("Helen hired Thomas. He thanked her."))._.entity_power
     assert [mention.text for mention in entities["Mrs. Marsh"].mentions] == ["Helen", "her"]
-    assert nlp(parser("They arrested Maria."))._.entity_power["Maria"].power_in_context == pytest.approx(-0.8)
+    arrested = nlp(parser("They arrested Maria."))._.entity_power["Maria"].events[-1]
+    assert arrested.power_in_context == pytest.approx(-0.8)
 
 
 def test_an_in_context_model():

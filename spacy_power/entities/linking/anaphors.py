@@ -26,7 +26,7 @@ _SURE_NOUN = 0.5
 _FAVOURED = 3.0
 # A chain of pronouns alone takes a name for which they average this much probability. A longer chain than this may
 # well be someone whom the text never names.
-_SURE_CHAIN = 0.05
+_SURE_CHAIN = 0.01
 _SHORT_CHAIN = 6
 _COUNTING = frozenset({"both", "all", "each", "two", "three", "neither", "either"})
 
