@@ -1,30 +1,13 @@
 """Run every test on every kind of score."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from spacy.language import Language
 
 from spacy_power.training.metrics.measures import Bench
 from spacy_power.training.validity import items
 from spacy_power.training.validity.agreement import Agreement, agreement, auc, correlation
 
-
-class Scoring(NamedTuple):
-    """The settings of `power_connotation`, and what follows "power" and "agency" in the names of the scores to read."""
-
-    settings: Mapping[str, Any]
-    suffix: str = "_in_context"
-
-
-SCORINGS = {
-    "Verb labels": Scoring({"in_context": "none"}, ""),
-    'Verb labels, `mode="context"`': Scoring({"in_context": "none", "mode": "context"}, ""),
-    "In context, `fast`": Scoring({}),
-    "In context, `fast`, all triggers": Scoring({"triggers": "all"}),
-    "In context, `transformer`, all triggers": Scoring({"in_context": "transformer", "triggers": "all"}),
-}
 # The score that each test judges, and by what measure.
 TESTS = {
     "victims": ("power", auc),
@@ -35,18 +18,41 @@ TESTS = {
 }
 
 
-def run_tests(
-    nlp: Language, suffix: str, data: str, labels: Path, *, with_characters: bool = True
-) -> dict[str, tuple[Agreement, Agreement]]:
-    """Return each test's figure for a pipeline's scores, and for the baseline."""
-    tables = items.labelled_events(nlp, data, labels)
-    tables |= {"victims": items.victims(nlp, data), "sentences": items.rated_sentences(nlp, data)}
-    if with_characters:
-        tables["characters"] = items.characters(nlp, data)
+class Scoring(NamedTuple):
+    """A kind of score.
+
+    Attributes:
+        settings: Of `power_connotation`.
+        suffix: What follows "power" and "agency" in the names of the scores to read.
+        tests: Those to run.
+    """
+
+    settings: Mapping[str, Any]
+    suffix: str = "_in_context"
+    tests: Collection[str] = tuple(TESTS)
+
+
+SCORINGS = {
+    "Verb labels": Scoring({"in_context": "none"}, ""),
+    # At about a second for each verb, the other tests would take many hours.
+    'Verb labels, `mode="context"`': Scoring({"in_context": "none", "mode": "context"}, "", ["sentences"]),
+    "In context, `fast`": Scoring({}),
+    "In context, `fast`, all triggers": Scoring({"triggers": "all"}),
+    "In context, `transformer`, all triggers": Scoring({"in_context": "transformer", "triggers": "all"}),
+}
+
+
+def run_tests(bench: Bench, scoring: Scoring, labels: Path) -> dict[str, tuple[Agreement, Agreement]]:
+    """Return each test's figure for a kind of score, and for the baseline."""
+    nlp = bench.pipeline(**scoring.settings)
+    readers = {"victims": items.victims, "sentences": items.rated_sentences, "characters": items.characters}
+    tables = {test: read(nlp, bench.data) for test, read in readers.items() if test in scoring.tests}
+    if set(scoring.tests) - set(readers):
+        tables |= items.labelled_events(nlp, bench.data, labels)
     return {
-        test: (agreement(tables[test], score + suffix, measure), agreement(tables[test], "baseline", measure))
+        test: (agreement(tables[test], score + scoring.suffix, measure), agreement(tables[test], "baseline", measure))
         for test, (score, measure) in TESTS.items()
-        if test in tables
+        if test in scoring.tests
     }
 
 
@@ -54,10 +60,8 @@ def rows(bench: Bench, labels: Path) -> Iterator[list[str]]:
     """Yield the table's header, the baselines on the events of verbs, and a row for each of `SCORINGS`."""
     yield ["Score", *map(str.capitalize, TESTS)]
     yield ["---"] * (1 + len(TESTS))
-    for number, (name, (settings, suffix)) in enumerate(SCORINGS.items()):
-        figures, baselines = zip(
-            *run_tests(bench.pipeline(**settings), suffix, bench.data, labels).values(), strict=True
-        )
+    for number, (name, scoring) in enumerate(SCORINGS.items()):
+        figures = run_tests(bench, scoring, labels)
         if number == 0:
-            yield ["Baseline", *map(str, baselines)]
-        yield [name, *map(str, figures)]
+            yield ["Baseline", *(str(baseline) for _, baseline in figures.values())]
+        yield [name, *(str(figures[test][0]) if test in figures else "not run" for test in TESTS)]
