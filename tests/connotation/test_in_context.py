@@ -130,3 +130,15 @@ def test_the_fast_model_imports_no_transformer():
         "from spacy_power.connotation.in_context.scorer import InContextScorer; InContextScorer().load()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.slow
+def test_transformer_is_the_mean_of_both_models_even_when_saved(parser):
+    doc = parser("The police arrested Maria.")
+    saved = InContextScorer().from_bytes(InContextScorer("transformer").to_bytes())
+    mean, fast, alone = (
+        of(each, doc, "arrested", "Maria")
+        for each in (saved, InContextScorer("fast"), InContextScorer(BUNDLED / "transformer"))
+    )
+    assert mean == pytest.approx([(a + b) / 2 for a, b in zip(fast, alone, strict=True)], abs=0.002)
+    assert fast != alone

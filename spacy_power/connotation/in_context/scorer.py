@@ -29,7 +29,9 @@ def read_model(name: str) -> StoredModel:
     folder = Path(name).expanduser()
     if name in MODELS or not folder.is_dir():
         folder = BUNDLED / require(name, MODELS, "in-context model", " A trained model's folder does too.")
-    return StoredModel.from_disk(folder)
+    stored = StoredModel.from_disk(folder)
+    # The two err in different ways, so their mean is better than either.
+    return stored.averaged_with(read_model("fast")) if name == "transformer" else stored
 
 
 class InContextScorer:

@@ -15,6 +15,7 @@ from spacy_power.errors import PowerError
 FORMAT = 1
 BUNDLED = Path(__file__).with_name("bundled")
 META, WEIGHTS = "model.json", "weights.safetensors"
+_FAST = "fast."
 
 
 class StoredModel:
@@ -53,6 +54,15 @@ class StoredModel:
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in self.files.items():
             (folder / name).write_bytes(content)
+
+    def averaged_with(self, fast: "StoredModel") -> "StoredModel":
+        """Return a transformer model that also holds a fast one, and gives the mean of their scores."""
+        return self.build(self.meta, self.weights | {_FAST + name: array for name, array in fast.weights.items()})
+
+    @property
+    def fast_weights(self) -> dict[str, np.ndarray]:
+        """Those of the model from `averaged_with`, if there is one."""
+        return {name.removeprefix(_FAST): array for name, array in self.weights.items() if name.startswith(_FAST)}
 
     @property
     def checksum(self) -> str:

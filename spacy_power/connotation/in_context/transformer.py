@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from spacy_power.connotation.encoders import fork_safe, load_pretrained
+from spacy_power.connotation.in_context.fast import FastModel
 from spacy_power.connotation.in_context.participants import participants
 from spacy_power.connotation.in_context.reader import Query, Reader
 from spacy_power.connotation.in_context.slots import Cue
@@ -26,6 +27,7 @@ class TransformerModel:
         tokenizer, encoder = load_pretrained(stored.meta["encoder"], folder=folder, layers=stored.meta["layers"])
         with fork_safe():
             self.reader = Reader.from_weights(tokenizer, encoder, stored.weights)
+        self.fast = FastModel(weights) if (weights := stored.fast_weights) else None
 
     def predict(
         self, tree: Tree, clauses: Sequence[Clause], hidden: Container[Word], cues: Sequence[Sequence[list[Cue]]]
@@ -43,4 +45,5 @@ class TransformerModel:
         with fork_safe():
             scores = self.reader.predict(self.reader.encode(asked))
         owners = [number for passage in found for number in passage.clauses for _ in cues[number]]
-        return scores[np.argsort(owners, kind="stable")]
+        scores = scores[np.argsort(owners, kind="stable")]
+        return (scores + self.fast.predict([own for each in cues for own in each])) / 2 if self.fast else scores
