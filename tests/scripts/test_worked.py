@@ -11,6 +11,7 @@ from scripts.worked.workspace import Workspace
 from spacy_power.study import Study
 
 pytestmark = pytest.mark.slow
+IN_CONTEXT = dict.fromkeys(films.DIMENSIONS[1::2], (0.5, -0.5))
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ def page(folder, name):
 
 def test_the_novel_page_follows_the_result(make, tmp_path):
     clauses = [("she|Ann", "arrest", "he|Bob"), ("he|Bob", "fear", "she|Ann"), ("he|Bob", "arrest", "she|Ann")]
-    study = make({"book": clauses * 20}, traits={"Ann": {"pronouns": "she"}, "Bob": {"pronouns": "he"}})
+    traits = {"Ann": {"pronouns": "she"}, "Bob": {"pronouns": "he"}}
+    study = make({"book": [(*each, IN_CONTEXT) for each in clauses] * 20}, traits=traits, dimensions=films.DIMENSIONS)
     novel.run(MadeUp("", tmp_path, tmp_path, study=study))
     text = page(tmp_path, "pride-and-prejudice")
     assert "| she | 60 | 20 | 33% | 67% |" in text
@@ -42,8 +44,7 @@ def test_the_novel_page_follows_the_result(make, tmp_path):
 
 
 def test_the_films_page_follows_the_result(make, tmp_path):
-    scores = dict.fromkeys(films.DIMENSIONS[1::2], (0.5, -0.5))
-    clauses = [("Bob", "arrest", "Ann", scores)] * 3 + [("Ann", "arrest", "Bob", scores)] * 2
+    clauses = [("Bob", "arrest", "Ann", IN_CONTEXT)] * 3 + [("Ann", "arrest", "Bob", IN_CONTEXT)] * 2
     traits = {"Ann": {"pronouns": "she"}, "Bob": {"pronouns": "he"}}
     study = make({str(n): clauses for n in range(20)}, traits=traits, dimensions=films.DIMENSIONS)
     films.run(MadeUp("", tmp_path, tmp_path, study=study))
@@ -61,6 +62,7 @@ def test_the_role_page_follows_the_result(make, tmp_path):
 def test_the_speeches_page_follows_the_result(make, tmp_path):
     clauses = [("ICE", "arrest", "immigrants"), ("Congress", "help", "workers"), ("workers", "meet", "Congress")]
     columns = {"year": ("integer", list(range(1990, 2010))), "party": ("text", ["Democratic", "Republican"] * 10)}
-    study = make({str(n): clauses * 2 for n in range(20)}, columns=columns)
+    scored = [(*each, IN_CONTEXT) for each in clauses]
+    study = make({str(n): scored * 2 for n in range(20)}, columns=columns, dimensions=films.DIMENSIONS)
     speeches.run(Workspace("", tmp_path, tmp_path), study)
     assert "Immigrants minus immigration services is \N{MINUS SIGN}2.00" in page(tmp_path, "immigration")

@@ -9,8 +9,10 @@ import pytest
 import spacy_power
 from spacy_power.study import Study
 
-PATIENCE = 120_000  # Milliseconds. Every wait is for something to happen, so this costs nothing unless a test fails.
+PATIENCE = 60_000  # Milliseconds. Every wait is for something to happen, so this costs nothing unless a test fails.
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# The panel of downloads would take the keyboard from the tests that follow.
+FIREFOX = {"channel": "moz-firefox", "firefox_user_prefs": {"browser.download.alwaysOpenPanel": False}}
 GROUPS = {
     "police": ["police", "officer"],
     "protesters": ["protester", "activist"],
@@ -27,12 +29,18 @@ def driver():
         yield driver
 
 
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 @pytest.fixture(scope="session", params=["chromium", "firefox"])
-def browser(request, driver):
+def browser(request, driver, downloads):
     if not (path := shutil.which(request.param) or shutil.which(f"{request.param}-esr")):
         pytest.skip(f"needs {request.param} on PATH")
-    options = {"args": QUIET} if request.param == "chromium" else {"channel": "moz-firefox"}
-    browser = getattr(driver, request.param).launch(executable_path=path, timeout=PATIENCE, **options)
+    options = {"args": QUIET} if request.param == "chromium" else FIREFOX
+    launch = getattr(driver, request.param).launch
+    browser = launch(executable_path=path, downloads_path=downloads, timeout=PATIENCE, **options)
     yield browser
     browser.close()
 
@@ -62,6 +70,23 @@ def show(tab):
     tab.faults.clear()
     yield show
     assert not tab.faults
+
+
+@pytest.fixture
+def saved(tab, downloads):
+    """Press a button that saves a file, and read the file. Firefox does not always tell its driver of a download."""
+
+    def saved(within, kind):
+        before = set(downloads.iterdir())
+        tab.locator(f"{within} .tools button", has_text=kind).first.click()
+        for _ in range(PATIENCE // 100):
+            tab.wait_for_timeout(100)
+            new = list(set(downloads.iterdir()) - before)
+            if len(new) == 1 and new[0].suffix not in (".part", ".crdownload") and (content := new[0].read_bytes()):
+                return content
+        pytest.fail(f"No {kind} file was saved from {within}.")
+
+    return saved
 
 
 @pytest.fixture(scope="session")

@@ -34,12 +34,6 @@ def press(page, within, name):
     page.locator(within).get_by_role("button", name=name, exact=True).first.click()
 
 
-def saved(page, within, kind):
-    with page.expect_download() as download:
-        page.locator(f"{within} .tools button", has_text=kind).first.click()
-    return download.value.path().read_bytes()
-
-
 def test_every_comparison_is_stated_first(articles, show):
     page, tests = show(articles), table(articles, "comparisons.csv")
     assert page.locator("section:visible").first.get_attribute("id") == "findings"
@@ -85,7 +79,7 @@ def test_a_sentence_opens_into_its_passage(novel, show):
         more.click()
     quote = page.locator("#panel blockquote", has=page.locator("mark", has_text=re.compile("^I$"))).first
     assert quote.locator("mark + .who").inner_text() == event.entity
-    assert re.search(f"said by {event.entity}.*CHAPTER", quote.locator(".source").inner_text())
+    assert re.search(f"said by {event.entity}.*(?i:chapter)", quote.locator(".source").inner_text())
     sentence = quote.locator("p").inner_text()
     quote.get_by_role("button").click()
     assert len(quote.locator("p").inner_text()) > len(sentence) + 300
@@ -153,21 +147,19 @@ def test_the_address_holds_the_view(articles, show):
     expect(page.locator("#panel .measure")).to_have_text("Agency in context")
 
 
-def test_tables_and_charts_can_be_taken_away(rescored, show):
+def test_tables_and_charts_can_be_taken_away(rescored, show, saved):
     page = show(rescored, "unnamed=yes")
-    ours = pd.read_csv(
-        StringIO(saved(page, "#entities", "CSV").decode("utf-8-sig")), keep_default_na=False, na_values=""
-    )
+    ours = pd.read_csv(StringIO(saved("#entities", "CSV").decode("utf-8-sig")), keep_default_na=False, na_values="")
     ours, theirs = (each.set_index("entity").sort_index() for each in (ours, table(rescored, "entities.csv")))
     pd.testing.assert_frame_equal(ours, theirs[ours.columns], check_dtype=False, atol=1e-5)
     page.evaluate("navigator.clipboard.writeText = async (text) => { window.copied = text; }; 0")
     page.locator("#groups .tools button", has_text="Copy").click()
     assert [row[0] for row in csv.reader(StringIO(page.evaluate("copied")), delimiter="\t")][:2] == ["entity", "police"]
     for section in ("#groups", "#change", "#pairs figure"):
-        picture = saved(page, section, "SVG")
+        picture = saved(section, "SVG")
         assert "Only events where not in_quote" in " ".join(ElementTree.fromstring(picture).itertext())
         assert b"var(" not in picture
-    assert saved(page, "#change", "PNG").startswith(b"\x89PNG")
+    assert saved("#change", "PNG").startswith(b"\x89PNG")
 
 
 def test_printing_gives_every_score_and_shows_the_filters(rescored, show):
@@ -247,7 +239,7 @@ def test_a_study_with_no_people_says_so(make, exported, show):
     assert "No people were found" in show(exported(make({"d": []}))).inner_text("header")
 
 
-def test_users_text_stays_text(make, exported, show):
+def test_users_text_stays_text(make, exported, show, saved):
     clauses = [(HOSTILE, "help", "Bob"), ("محمد", "help", "Bob")]
     study = make({HOSTILE: clauses}, {HOSTILE: ["Bob"]}, columns={"outlet": ("text", [HOSTILE])})
     folder = exported(study.filter(f"outlet == {HOSTILE!r}"), by="outlet")
@@ -255,7 +247,7 @@ def test_users_text_stays_text(make, exported, show):
     assert texts(page, "#panel blockquote :is(mark, strong)") == [HOSTILE, "help"]
     assert all(HOSTILE in page.text_content(part) for part in ("#groups", "#by", "#entities"))
     assert (page.title(), page.locator("img").count()) == ("Power and agency", 0)
-    assert HOSTILE[:20] in " ".join(ElementTree.fromstring(saved(page, "#groups", "SVG")).itertext())
+    assert HOSTILE[:20] in " ".join(ElementTree.fromstring(saved("#groups", "SVG")).itertext())
     page = show(folder, urlencode({"entity": "محمد"}))
     name, count = (page.locator(f"#panel .chip {tag}").last.bounding_box() for tag in ("bdi", ".quiet"))
     assert name["x"] + name["width"] <= count["x"]
