@@ -286,7 +286,8 @@ class Matcher:
         is_wifes = "mrs" in name.standard_titles and given_names().get(core[0]) == "m"
         found = [each for each in found if bool(each.given) != is_wifes or each.gender == "f" == name.gender]
         found = [each for each in found if not self._are_two(core[0], each.name.core[0])]
-        found = [each for each in found if each.name.core == core or not _comes_too_late(each, use)]
+        if len(core[0]) > 1:  # An initial is no sign of another person, whichever comes first.
+            found = [each for each in found if each.name.core == core or not _comes_too_late(each, use)]
         for is_match in (
             lambda full: is_spelling_of(core, full, nicknames=False) or is_spelling_of(full, core, nicknames=False),
             lambda full: is_spelling_of(core, full, nicknames=True) or is_spelling_of(full, core, nicknames=True),
@@ -352,7 +353,7 @@ class Matcher:
 
     def _has_other_name(self, bearer: Bearer, use: Use) -> bool:
         """Whether a full name that comes once, and late, is two people run together: "told Kit Shing"."""
-        if self.cautious or len(bearer.name.core) == 1 or bearer.uses[0].count != 1:
+        if self.cautious or sum(each.count for each in bearer.uses[:_CROWD] if len(each.name.core) > 1) != 1:
             return False
         is_late = bearer.uses[0].position > max(use.position, bearer.position)
         return is_late and min(self._narrated[bearer.given or ""], use.narrated) >= _NARRATED_OFTEN
