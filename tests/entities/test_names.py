@@ -23,11 +23,12 @@ def test_a_name_splits_into_titles_and_words(text, titles, words):
         ("[Helen Varga] won the case. [Varga] thanked [Thomas Reed]. [Ms. Varga] left.", "aaba"),
         ("[Mr. Bennet] teased [Mrs. Bennet]. [Mrs. Bennet] scolded [Mr. Bennet].", "abba"),
         ("[Mr. Darcy] praised [Miss Darcy]. [Darcy] smiled.", "aba"),
-        ("[R. Marsh] wrote home. Anne missed her brother, [Robert Marsh].", "aa"),
+        ("[R. Adler] wrote home. Anne missed her brother, [Robert Adler].", "aa"),
         (
             "[Paul Adler] boxed. " * 2 + "[Adler] left. [Paul] smiled. " * 5 + "A letter came for [Mr. Paul Adler].",
             "a" * 13,
         ),
+        ("[Elizabeth] sang. [Lizzy] bowed. " * 5 + '"Come here, [Lizzy]." ' * 30, "a" * 40),
         ("[Colonel Forster] invited [Mrs. Forster].", "ab"),
         ("[Elizabeth Gray] sang. [Lizzy] bowed. Everyone praised [Eliza].", "aaa"),
         ("[Helen Varga] hired [Thomas Varga]. [Thomas] thanked [Helen].", "abba"),

@@ -33,6 +33,8 @@ _TITLED_OFTEN = 5
 _TITLED_SHARE = 0.9
 # A narrator who uses both "Kitty" and "Catherine" this often means two people.
 _NARRATED_OFTEN = 5
+# But a name that is nearly always spoken only seems to be narrated, in a letter or after a lost quotation mark.
+_NARRATED_SHARE = 0.2
 # Someone whom this many documents name in full is well known.
 _WELL_KNOWN = 3
 # No more bearers of one word than this are compared, so that time stays linear.
@@ -176,9 +178,11 @@ class Matcher:
         self._unmarried: Counter[str] = Counter()
         self._bare: Counter[str] = Counter()
         self._narrated: Counter[str] = Counter()
+        self._used: Counter[str] = Counter()
         self._families: Counter[str] = Counter()
         for use in self.uses:
             self._narrated[use.name.core[0]] += use.narrated * (len(use.name.core) == 1)
+            self._used[use.name.core[0]] += use.count * (len(use.name.core) == 1)
             self._families[use.name.core[-1]] += use.count * (len(use.name.core) > 1 or bool(use.name.titles))
             if "miss" in use.name.standard_titles:
                 self._unmarried[full_form(use.name.core[0])] += use.count
@@ -366,7 +370,9 @@ class Matcher:
     def _are_two(self, given: str, other: str) -> bool:
         """Whether a nickname and its full form are both in the narrator's regular use."""
         is_nickname = given != other and full_form(given) == full_form(other)
-        return is_nickname and min(self._narrated[given], self._narrated[other]) >= _NARRATED_OFTEN
+        return is_nickname and all(
+            self._narrated[word] >= max(_NARRATED_OFTEN, _NARRATED_SHARE * self._used[word]) for word in (given, other)
+        )
 
     def _junior_share(self, bearer: Bearer) -> float:
         given = full_form(bearer.given or "")

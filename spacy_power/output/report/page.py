@@ -46,6 +46,7 @@ def _about(results: ResultTables) -> dict[str, Any]:
     sources = [PurePath(str(source)).name for source in manifest["input"]["sources"]]
     settings = {key: manifest[key] for key in ("versions", "parser", "components", "input", "renamed")}
     scored = events[events["power"].notna()]
+    listed = summary.summary_table(filtered, results.by)[:_LISTED]
     return {
         "corpus": clip(", ".join(sources), 80) if 0 < len(sources) <= 3 else "",
         "n_documents": int(filtered.kept.sum()),
@@ -54,7 +55,7 @@ def _about(results: ResultTables) -> dict[str, Any]:
         "triggers": summary.triggers_sentence(filtered),
         "empty": summary.why_empty(filtered),
         "warnings": [each._replace(text=clip(each.text, 1000)) for each in study_warnings(filtered)[:_MOST_WARNINGS]],
-        "summary": summary.summary_table(filtered, results.by)[:_LISTED].round(2).astype(str).map(short),
+        "summary": listed.round(dict.fromkeys(listed.select_dtypes("float"), 2)).astype(str).map(short),
         "n_events": len(events),
         "n_scored": len(scored),
         "sources": scored["source"].value_counts().to_dict(),
