@@ -19,7 +19,7 @@ FLOORS = [
     ("fast", measures.nouns, {"nouns_f1": (59, 100)}),
     ("fast", measures.happened, {"happened_f1": (80, 100)}),
     ("fast", measures.obituaries, {"subjects": (88, 100)}),
-    ("fast", measures.books, {"books_names": (95, 100), "books_speakers": (78, 100), "books_others": (64, 100)}),
+    ("fast", measures.books, {"books_names": (95, 100), "books_speakers": (84, 100), "books_others": (69, 100)}),
     ("fast", measures.coverage, {"coverage": (98, 100)}),
     ("fast", measures.gap, {"gap_f1": (73, 100), "gap_ratio": (0.97, 1.03)}),
     ("fast", measures.winobias, {"winobias_gap": (0, 3), "winobias_anti_2": (76, 100)}),

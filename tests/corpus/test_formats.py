@@ -40,7 +40,7 @@ WRITERS = {
     "columns.json": lambda path: FRAME.to_json(path, date_format="iso"),
     "index.json": lambda path: FRAME.to_json(path, orient="index", date_format="iso", indent=1),
     "split.json": lambda path: FRAME.to_json(path, orient="split", date_format="iso"),
-    "lists.json": lambda path: path.write_text(json.dumps(FRAME.astype(str).fillna("").to_dict("list"))),
+    "lists.json": lambda path: path.write_text(json.dumps(FRAME.astype("string").fillna("").to_dict("list"))),
     "a.ods": lambda path: FRAME.to_excel(path, index=False, engine="odf"),
     "a.xls": lambda path: write_xls(path),
     "a.csv.zip": lambda path: FRAME.to_csv(path, index=False),
