@@ -4,7 +4,7 @@ import csv
 import re
 from ast import literal_eval
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -47,8 +47,12 @@ class Novel:
 
     def named(self) -> Iterator[Mark]:
         """Yield each use of an alias that only one character has, in any letter case."""
-        aliases = (r"\s+".join(map(re.escape, alias.split())) for alias in sorted(self._bearers, key=len, reverse=True))
-        for found in re.finditer(rf"\b(?:{'|'.join(aliases)})\b", self.text, re.IGNORECASE):
+        return self.uses_of(self._bearers, re.IGNORECASE)
+
+    def uses_of(self, aliases: Iterable[str], flags: int = 0) -> Iterator[Mark]:
+        """Yield each use of these aliases, the longest first where they overlap. Each must have one bearer."""
+        wordings = (r"\s+".join(map(re.escape, alias.split())) for alias in sorted(aliases, key=len, reverse=True))
+        for found in re.finditer(rf"\b(?:{'|'.join(wordings)})\b", self.text, flags):
             yield Mark(*found.span(), self._bearers[plain(found[0])])
 
     def mentioned(self, quotation: Row) -> Iterator[Mark]:

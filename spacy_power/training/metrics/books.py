@@ -71,10 +71,7 @@ def score_novel(novel: Novel, entity_of: Finder) -> dict[str, float]:
 def _proper_names(novel: Novel) -> list[Mark]:
     """Names are found in the text itself, so that nothing is gained by missing or trimming them."""
     proper = {alias for listed in novel.aliases.values() for alias in listed if alias[:1].isupper()}
-    longest_first = sorted(filter(novel.bearer, proper), key=len, reverse=True)
-    wordings = (r"\s+".join(map(re.escape, alias.split())) for alias in longest_first)
-    found = re.finditer(rf"\b(?:{'|'.join(wordings)})\b", novel.text)
-    return [Mark(*match.span(), person) for match in found if (person := novel.bearer(match[0]))]
+    return list(novel.uses_of(filter(novel.bearer, proper)))
 
 
 def _entity_finder(nlp: Language, novel: Novel, with_cast: bool) -> Finder:
