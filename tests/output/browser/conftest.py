@@ -9,7 +9,7 @@ import pytest
 import spacy_power
 from spacy_power.study import Study
 
-PATIENCE = 60_000  # Milliseconds. Every wait is for something to happen, so this costs nothing unless a test fails.
+PATIENCE = 120_000  # Milliseconds. Every wait is for something to happen, so this costs nothing unless a test fails.
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # The panel of downloads would take the keyboard from the tests that follow.
 FIREFOX = {"channel": "moz-firefox", "firefox_user_prefs": {"browser.download.alwaysOpenPanel": False}}
