@@ -45,7 +45,7 @@ def test_the_news_study_finds_that_the_papers_differ(run):
 def test_the_novel_gives_each_narrator_their_chapters(run, data):
     shutil.copy(data / "corpora/novels/frankenstein.txt", ".")
     names = run("novel")
-    assert {"Victor", "M. Frankenstein"} <= set(names["first"].events["entity"])
+    assert {"Victor", "being", "I"} <= set(names["first"].events["entity"])
     busiest = names["study"].events.groupby("section")["entity"].agg(lambda entities: entities.mode()[0])
     assert busiest[[2, 8, 16, 24]].tolist() == [
         "Robert Walton",

@@ -78,7 +78,10 @@ KIN_NOUNS = words(
 STYLES = words("mr mrs miss sir lady lord")
 
 # A name with one of these at either end is no person's, whatever else it holds: "Hurricane Dorian", "Victoria Park".
-THING_PREFIXES = words("hurricane storm cyclone typhoon tropical mount mt lake fort cape port operation hms uss hotel")
+THING_PREFIXES = words(
+    "hurricane storm cyclone typhoon tropical mount mt lake fort cape port operation hms uss hotel castle chateau "
+    "palazzo villa camp"
+)
 THING_SUFFIXES = words(
     "street road avenue square bridge island islands river valley airport station act prize award cup county city "
     "hotel abbey cottage cemetery boulevard mountains harbor harbour creek"

@@ -14,7 +14,7 @@ _NAME_LABELS = frozenset({"PERSON", "ORG", "GPE", "NORP", "FAC", "LOC", "EVENT",
 _SMALL_WORDS = NAME_PARTICLES | words("the of for on and in to at against & 's ’s ' ’ / + v v. upon")
 _HYPHENS = ("-", "‐")
 _QUOTATION_MARKS = ('"', "“", "”", "'", "‘", "’")
-_ENDEARMENTS = words("dear dearest darling poor oh o")
+ENDEARMENTS = words("dear dearest darling poor oh o")
 # Those that are given names too.
 _MONTHS = words("april may june august")
 _DAYS = words("monday tuesday wednesday thursday friday saturday sunday")
@@ -75,7 +75,7 @@ def _before(words: list[Word], first: Word, head: Word) -> Word | None:
     in_entity = head.ent in _NAME_LABELS and word.ent_start == head.ent_start
     if is_title(first) and first is not head and not (in_entity and head.ent != "PERSON"):
         return None  # What comes before a title describes the person: "Labour Leader Helen Varga".
-    if word.lower in _ENDEARMENTS or (word.ent == "DATE" and _is_date(word, earlier)):
+    if word.lower in ENDEARMENTS or (word.ent == "DATE" and _is_date(word, earlier)):
         return None
     if nicknamed := _before_nickname(words, word):
         return nicknamed

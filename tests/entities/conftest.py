@@ -2,6 +2,21 @@ import re
 
 import pytest
 
+from spacy_power.entities.linking.linker import prepare
+from spacy_power.frames.clauses import find_clauses
+from spacy_power.frames.tree import read_tree
+
+
+@pytest.fixture(scope="session")
+def prepared(parser):
+    """Returns a text's mentions and speech tags, before any is linked."""
+
+    def run(text, *cast):
+        tree = read_tree(parser(text))
+        return prepare(tree, find_clauses(tree), cast=cast)
+
+    return run
+
 
 @pytest.fixture(scope="session")
 def read(nlp):

@@ -1,23 +1,13 @@
 """What the user says of the cast, and what a document's pronouns say together, guide the links."""
 
+import numpy as np
 import pytest
 
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.linking.genders import settle_genders
-from spacy_power.entities.linking.linker import link, prepare
+from spacy_power.entities.linking.linker import link
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.ranker.resolver import Resolver
-from spacy_power.frames.clauses import find_clauses
-from spacy_power.frames.tree import read_tree
-
-
-@pytest.fixture(scope="module")
-def prepared(parser):
-    def run(text, *cast):
-        tree = read_tree(parser(text))
-        return prepare(tree, find_clauses(tree), cast=cast)
-
-    return run
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +69,13 @@ def test_a_she_and_a_he_are_not_joined_by_their_noun(prepared):
     assert clusters.can_join(first, second)
     clusters.join(second, he)
     assert not clusters.can_join(first, second)
+
+
+def test_documents_that_are_resolved_together_guide_each_other_in_nothing(prepared):
+    resolver = Resolver.load("fast")
+    texts = ("Helen met Laura. She thanked her.", "It rained.", "", "Thomas left.", "The guards saw him. They fired.")
+    documents = [prepared(text) for text in texts]
+    for together, document in zip(resolver.predict_together(documents), documents, strict=True):
+        alone = resolver.predict(*document)
+        np.testing.assert_allclose(together.kinds.ravel(), alone.kinds.ravel(), atol=1e-5)
+        np.testing.assert_allclose(together.links.ravel(), alone.links.ravel(), atol=1e-5)

@@ -16,6 +16,7 @@ import spacy
         ("[The company] fired Maria. [It] later apologised.", "aa"),
         ("[Helen] hired [Thomas]. [He] left.", "abb"),
         ("Helen dropped [the vase]. [It] broke.", "--"),
+        ("They got [a pole], and tried to drive [him] out.", "-a"),
         ("[Alex Moreno] said that [they] had lost [their] job.", "aaa"),
         ("[Helen Varga] won the vote. [They] cheered. [She] thanked [her] staff.", "abaa"),
         ("[She] studied law. The job made [Varga] rich, and [she] hired a cook.", "aaa"),

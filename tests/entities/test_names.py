@@ -37,6 +37,7 @@ def test_a_name_splits_into_titles_and_words(text, titles, words):
         ("The [World Health Organization] warned doctors. The [WHO] blamed ministers.", "aa"),
         ("The [United States] fined the bank. The [US] also banned its director.", "aa"),
         ("[Helen Varga], [the mayor], opened the school.", "aa"),
+        ("[The Mayor] of New York [Helen Varga] spoke.", "aa"),
         ("The [Supreme Court] heard the case. [The appeals court] had dismissed it.", "ab"),
     ],
 )
@@ -52,6 +53,8 @@ def test_names_join_only_where_they_have_one_bearer(pattern, text, expected):
         ("[The young officer] arrested Maria.", "young officer"),
         ("[She] arrested Thomas.", "she"),
         ("In April [Helen] left.", "Helen"),
+        ("First Minister of Scotland Nicola [Sturgeon] said that she would resign.", "Nicola Sturgeon"),
+        ('"Come in, my dear [Victor]," she said. Victor smiled.', "Victor"),
         ("They asked Chief Executive Helen [Varga] to resign.", "Helen Varga"),
         ("[Mr. Reed] wrote to Helen. The letter was signed by Mr. THOMAS REED.", "Thomas Reed"),
     ],

@@ -87,3 +87,20 @@ def test_a_tale_that_fills_a_members_chapters_is_that_members(parser):
     cast = {"Victor": {"narrates": True}, "the creature": {"narrates": "section == 2"}}
     found = agents(parser, text, cast=cast)
     assert [found[verb] for verb in ("build", "walk", "forgive")] == ["Victor", "the creature", "Agatha"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Helen found this letter from [Thomas]:\n\n“[I] have sold the house.”",
+        "Helen opened it.\n\n“[I] have sold the house.\n\n“It pains me.\n\n“[Thomas Reed].”\n\nHelen wept.",
+    ],
+)
+def test_a_quoted_letter_is_its_senders(pattern, text):
+    assert pattern(text) == "aa"
+
+
+def test_a_narrator_is_one_person_under_a_given_name_and_a_surname(read):
+    calls = '"Come in, [Walter]," she said to me.\n\n' * 3 + '"Sit down, [Mr. Reed]," he said to me.\n\n' * 3
+    text = f'[I] opened the shop.\n\n{calls}"Good day, M. Reed," he said to me.'
+    assert {entity.name for entity in read(text)} in ({"Walter"}, {"Mr. Reed"})

@@ -39,6 +39,8 @@ _FAREWELL = (
 _SIGNATURE = re.compile(rf"[\"“‘']?(?P<farewell>{_FAREWELL}, )?(?P<writer>{_NAME})(?:\.?[\"”’']?$|\. [A-Z]{{3,}},.*\d)")
 _ENDS_IN_FAREWELL = re.compile(rf"{_FAREWELL},$")
 _LONGEST_FAREWELL = 80  # characters
+_LONGEST_DATE = 10  # words
+_OPENING_MARKS, _CLOSING_MARKS = "\"“‘'", "\"”’'"
 
 
 class Byline(NamedTuple):
@@ -72,12 +74,24 @@ class Bylines:
             self.signatures.append(Byline(first, last, self._bearer(signature["writer"], line)))
 
     def _closes_a_letter(self, line: list[Word]) -> bool:
-        """Whether a line follows a farewell, ends the text, or is in capitals and ends its section."""
+        """Whether a line follows a farewell, ends the text or a long quotation, or ends a section in capitals."""
         words, start = self._document.tree.words, line[0].start
+        if self._is_quoted_name(line):
+            return True
         before = self._document.tree.text[max(0, start - _LONGEST_FAREWELL) : start]
         if line[-1].i + 1 == len(words) or _ENDS_IN_FAREWELL.search(" ".join(before.split())):
             return True
         return line[0].text.isupper() and words[line[-1].i + 1].section != line[0].section
+
+    def _is_quoted_name(self, line: list[Word]) -> bool:
+        """Whether a name has the last paragraph of a quotation of several, or the last before a date."""
+        tree, (first, *_) = self._document.tree, line
+        if not first.i or first.text[0] not in _OPENING_MARKS:
+            return False
+        previous, following = tree.words[first.i - 1], tree.words[line[-1].i + 1 : line[-1].i + 1 + _LONGEST_DATE]
+        runs_on = first.tale == previous.tale >= 0 or (previous.quote >= 0 and not tree.quotes[previous.quote].closed)
+        is_last = line[-1].text[-1] in _CLOSING_MARKS or any(word.text[0].isdigit() for word in following)
+        return runs_on and is_last
 
     def _bearer(self, text: str | None, line: list[Word]) -> Mention | None:
         """Find a name by its wording elsewhere in the text, since parsers make little of such lines."""

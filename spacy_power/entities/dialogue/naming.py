@@ -11,7 +11,9 @@ from spacy_power.entities.dialogue.bylines import Byline
 from spacy_power.entities.dialogue.cues import quoted_mentions
 from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.dialogue.voices import SECTIONS, Voice
+from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.tables import given_names
 
 # What each use of a name says for its being the narrator's, and how much evidence is enough.
 _SIGNED = 6.0
@@ -19,6 +21,7 @@ _OWN_WORD = 3.0  # "My name is Walter."
 _SAID_TO_ME = 2.0  # '"Walter," she said to me.'
 _SAID_BESIDE_ME = 1.0  # It is called in the turn just before or after the narrator's.
 _SAID_NEAR_ME = 0.5
+_SAID_TO_SOMEONE = 0.25
 _SPOKEN_OF = -0.25
 _SAID_BY_ME = -1.0
 _TOLD_OF = -2.0  # Its bearer takes part in a narrated event.
@@ -36,7 +39,11 @@ class _Use(NamedTuple):
 
 
 def name_voices(
-    document: ParsedDocument, turns: dict[int, list[Turn]], signatures: list[Byline], voices: list[Voice]
+    document: ParsedDocument,
+    turns: dict[int, list[Turn]],
+    signatures: list[Byline],
+    voices: list[Voice],
+    clusters: Clusters,
 ) -> None:
     """Set the speaker of each voice that has none, where the evidence is enough."""
     uses = [*_signed(document, signatures, voices), *_narrated(document)]
@@ -50,12 +57,47 @@ def name_voices(
         if name.alias not in placed and (voice := voices[position]).source in SECTIONS:
             evidence[voice][name.alias] += weight
     for voice, weights in evidence.items():
-        best = max(weights, key=weights.__getitem__)
-        voice.speaker = bearers[best] if weights[best] >= _ENOUGH else None
+        likely = [bearers[alias] for alias in sorted(weights, key=lambda a: -weights[a]) if weights[alias] >= _ENOUGH]
+        voice.speaker = likely[0] if likely else None
+        if len(likely) > 1 and voice.source == "body":
+            voice.speaker = _join_halves(document, clusters, *likely[:2])
     letters = [voice for voice in dict.fromkeys(voices) if voice.source == "letter"]
     if len(writers := {voice.speaker.alias: voice.speaker for voice in letters if voice.speaker}) == 1:
         for voice in letters:
             [voice.speaker] = writers.values()
+
+
+def _join_halves(document: ParsedDocument, clusters: Clusters, best: Mention, second: Mention) -> Mention:
+    """Make one of a narrator who is "Walter" to some and "Mr. Reed" to others, and never "Walter Reed".
+
+    A "Thomas Reed" whom the text names only once was then not the bearer of the surname, and is parted from it.
+    """
+    named = [[m for m in clusters[each].mentions if m.name and m.alias == each.alias] for each in (best, second)]
+    given, family = sorted(named, key=lambda names: not all(map(_is_given_name, names)))
+    full = [
+        mention for mention in family if mention.name and len(mention.name.core) > 1 and len(mention.name.core[0]) > 1
+    ]
+    surnames = [mention for mention in family if mention not in full]
+    in_cast = min(best.alias, second.alias) < len(document.cast)
+    if in_cast or len(full) > 1 or not (given and surnames and all(map(_is_given_name, given))):
+        return best
+    genders = {each.gender or each.hint for each in (given[0], surnames[0])}
+    if any(map(_is_given_name, surnames)) or {"f", "m"} <= genders:
+        return best
+    for mention in full:
+        mention.alias = 1 + max(each.alias for each in document.mentions)
+        clusters.detach(mention)
+    old, new = surnames[0].alias, given[0].alias
+    for mention in (mention for mention in clusters[surnames[0]].mentions if mention.alias == old):
+        mention.alias = new
+    clusters[surnames[0]].aliases = frozenset([new])
+    clusters.join(given[0], surnames[0], force=True)
+    return given[0]
+
+
+def _is_given_name(mention: Mention) -> bool:
+    name = mention.name
+    return bool(name and len(name.core) == 1 and name.core[0] in given_names() and "mr" not in name.standard_titles)
 
 
 def _signed(document: ParsedDocument, signatures: list[Byline], voices: list[Voice]) -> Iterator[_Use]:
@@ -101,7 +143,7 @@ def _weigh_call(turns: list[Turn], number: int) -> float:
         for i in range(max(0, number - _NEAR_TURNS), min(len(turns), number + _NEAR_TURNS + 1))
         if _is_mine(turns[i]) and max(turns[i].first - turn.last, turn.first - turns[i].last) <= _NEAR_WORDS
     ]
-    return _SAID_BESIDE_ME if 1 in distances else _SAID_NEAR_ME * bool(distances)
+    return _SAID_BESIDE_ME if 1 in distances else _SAID_NEAR_ME if distances else _SAID_TO_SOMEONE
 
 
 def _is_mine(turn: Turn) -> bool:

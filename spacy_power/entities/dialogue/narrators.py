@@ -17,6 +17,8 @@ from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 
 # So many mentions before a "you" are searched for a form of address.
 _ADDRESS_REACH = 2
+# So many words of a quoted letter may follow its signature.
+_POSTSCRIPT = 100
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Narration:
     def writer_of(self, turn: Turn) -> Mention | None:
         """Return who wrote a quoted letter or told a tale, if a header, a signature or the cast says so."""
         voice = self.voices[turn.first]
-        signer = self.signers.get(turn.last) if len(turn.parts) > 1 or turn.tales else None
+        closing = range(turn.last, max(turn.first, turn.last - _POSTSCRIPT), -1)
+        is_long = len(turn.parts) > 1 or turn.tales
+        signer = next((self.signers[i] for i in closing if i in self.signers), None) if is_long else None
         return (voice.speaker if voice.owns_quotations else None) or signer
 
 
@@ -48,7 +52,7 @@ def link_narrators(document: ParsedDocument, tags: list[Tag], clusters: Clusters
         if mention.family == "I":
             own[voices[mention.head.i]].append(mention)
     if own and pronouns:
-        name_voices(document, find_turns(document, tags, clusters), bylines.signatures, voices)
+        name_voices(document, find_turns(document, tags, clusters), bylines.signatures, voices, clusters)
     members = {mention.alias: mention for mention in document.mentions if 0 <= mention.alias < len(document.cast)}
     unnamed: dict[object, Mention] = {}
     for voice, mentions in own.items():

@@ -156,7 +156,7 @@ def _revise_tag(tagged: Mention, guess: Mention, chance: float, clusters: Cluste
         if any(not mention.family for mention in cluster.mentions):
             clusters.detach(tagged)
         clusters.join(tagged, guess)
-    elif tagged.form == "NOUN" and chance > _SURE_OF_NOUN and other.aliases:
+    elif tagged.form == "NOUN" and chance > _SURE_OF_NOUN and other.aliases and not cluster.is_established:
         clusters.join(tagged, guess)
 
 
@@ -171,9 +171,9 @@ def _link_participants(
         for mention, tag in _participants(document, turn, narration):
             addressed |= mention.family == "you"
             partner = {"I": turn.speaker, "you": _called(mention, tag) or turn.hearer}.get(mention.family)
-            if partner and partner in persons:
+            if partner and partner in persons and not clusters.would_fuse(mention, partner):
                 clusters.join(mention, partner)
-            elif not clusters[mention].fixed:
+            elif not (clusters[mention].fixed or clusters[mention].is_established):
                 apart.append(((mention.family, voices[turn]), mention))
         # In a news report the last speaker may well be the next one's "he"; someone called "you" is not.
         turn.present = [mention for mention in (turn.speaker, turn.hearer if addressed else None) if mention]

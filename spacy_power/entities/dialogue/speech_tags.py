@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_power.entities.dialogue.address import find_vocatives
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.tables import MOSTLY
 from spacy_power.frames.quotes import Quote
 from spacy_power.frames.tree import Word
 from spacy_power.frames.words import SPEECH_VERBS
@@ -18,6 +20,7 @@ _LONGEST_SPEAKER = 6
 SENTENCE_ENDS = (".", "!", "?")
 _INTRODUCERS = (":", ",", "-", "—")
 _CLOSING_MARKS = "\"”’'»"
+_SENT = word_set("be come email letter line message note postcard receive reply telegram wire")
 _TAKE_A_HEARER = word_set(
     "address advise answer ask assure beg call greet implore inform interrupt question remind speak tell urge warn"
 )
@@ -67,10 +70,11 @@ def read_tag(document: ParsedDocument, quote: Quote) -> Tag:
     preceding, following = _acts(document, before), _adjoining(document, after) or _acts(document, after)
     if not any(act.is_speech for act in preceding):
         preceding += _introducing(document, before)
-    if act := _tag_act(document, quote, preceding, following):
+    act, sender = _tag_act(document, quote, preceding, following), _sender(document, before)
+    if act and (act.is_speech or not sender):
         told = _told(document, act)
         return Tag(_source(document, act.agent), told, act.verb, told)
-    return Tag(_cited(document, before + after), None)
+    return Tag(_cited(document, before + after) or sender, None)
 
 
 def ending(document: ParsedDocument, quote: Quote) -> str:
@@ -164,6 +168,16 @@ def _cited(document: ParsedDocument, narration: list[Word]) -> Mention | None:
         if word.lower == "according" and (to := word.child("prep")) and (noun := to.child("pobj")):
             return document.at.get(noun)
     return None
+
+
+def _sender(document: ParsedDocument, before: list[Word]) -> Mention | None:
+    """Return the writer in "she found this letter from her aunt:"."""
+    if not before or before[-1].text not in _INTRODUCERS:
+        return None
+    pairs = ((earlier, word) for earlier, word in pairwise(before) if word.lower == "from")
+    sources = (word.child("pobj") for earlier, word in pairs if _SENT & {earlier.lemma, word.head.lemma})
+    found = (document.at.get(word) for word in sources if word)
+    return next((m for m in found if m and (m.personal or m.gender or m.noun.person >= MOSTLY)), None)
 
 
 def _told(document: ParsedDocument, act: _Act) -> Mention | None:

@@ -96,7 +96,8 @@ def _goes_on(document: ParsedDocument, clusters: Clusters, turn: Turn, quote: Qu
     words, previous = document.tree.words, turn.parts[-1]
     if tag.speaker and turn.tag.speaker and clusters[tag.speaker] is not clusters[turn.tag.speaker]:
         return False
-    if is_tale and turn.tales:
+    new_chapter = words[previous.last].section != words[quote.first].section
+    if (is_tale and turn.tales) or ((is_tale or turn.tales) and new_chapter):
         return sum(not word.in_heading for word in words[previous.last + 1 : quote.first]) <= _LONGEST_BREAK
     if quote.first == previous.last + 1:
         # Two closed quotations with nothing between them are an exchange, even in one paragraph.

@@ -14,19 +14,22 @@ from spacy_power.entities.linking.descriptions import can_restate
 from spacy_power.entities.linking.genders import fit, weigh_genders
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.ranker.resolver import Probabilities
+from spacy_power.entities.tables import MOSTLY
 
 # Candidates beyond the likeliest few carry too little probability to change a choice.
 _LIKELIEST = 8
 _NEGLIGIBLE = 1e-4
 # An anaphor stays unlinked only if that is likelier than its best cluster, after this weighting.
-_ALONE = {"she": 0.3, "he": 0.3, "they": 0.7, "it": 1.0, "": 1.0}
+_ALONE = {"she": 0.3, "he": 0.3, "they": 0.7, "it": 1.0}
+_ALONE_IF_REPEATED = 0.3
 # A noun or a new name needs this much probability to be linked.
 _SURE_NOUN = 0.5
 # A pronoun's antecedent counts this many times if it is the document's subject, or a cast member called "they".
 _FAVOURED = 3.0
-# A chain of pronouns alone takes a name for which they average this much probability. A longer chain than this may
-# well be someone whom the text never names.
-_SURE_CHAIN = 0.01
+# A chain of pronouns alone takes a name that has this share of the probability which leads out of the chain, counted as
+# at least `_LEAST_OUTWARD`. A longer chain than this may well be someone whom the text never names.
+_SURE_CHAIN = 0.3
+_LEAST_OUTWARD = 0.002
 _SHORT_CHAIN = 6
 _COUNTING = frozenset({"both", "all", "each", "two", "three", "neither", "either"})
 
@@ -53,13 +56,30 @@ def list_choices(probabilities: Probabilities, clusters: Clusters, settled: set[
         links[:, -1].tolist(),
         strict=True,
     )
-    return [
+    choices = (
         Choice(
             anaphor, [(pairs.mentions[i], p) for i, p in zip(indices, chances, strict=True) if p > _NEGLIGIBLE], alone
         )
         for anaphor, indices, chances, alone in rows
-        if anaphor not in settled and alone * _ALONE[anaphor.family] < 1 - alone
-    ]
+        if anaphor not in settled
+    )
+    return [choice for choice in choices if _needed(choice) < 1 - choice.alone]
+
+
+def _needed(choice: Choice) -> float:
+    """Return the probability that a cluster must hold to be given the anaphor."""
+    anaphor = choice.anaphor
+    if anaphor.family:
+        return choice.alone * _ALONE[anaphor.family]
+    if choice.candidates and _repeats(anaphor, choice.candidates[0][0]):
+        return choice.alone * _ALONE_IF_REPEATED
+    return max(choice.alone, _SURE_NOUN)
+
+
+def _repeats(noun: Mention, earlier: Mention) -> bool:
+    """Whether it is a bare "the army", a sentence after "the Dutch army"."""
+    is_bare = [child.lower for child in noun.head.children if child.dep != "case"] == ["the"]
+    return is_bare and noun.key == earlier.key and noun.head.sentence - earlier.head.sentence <= 1
 
 
 def resolve(document: ParsedDocument, choice: Choice, clusters: Clusters, present: Iterable[Mention] = ()) -> None:
@@ -75,7 +95,7 @@ def resolve(document: ParsedDocument, choice: Choice, clusters: Clusters, presen
     anaphor = choice.anaphor
     if support := _support(document, choice, clusters, _barred(document, anaphor, clusters, present)):
         best = max(support, key=support.__getitem__)
-        if support[best] > max(choice.alone * _ALONE[anaphor.family], 0 if anaphor.family else _SURE_NOUN):
+        if support[best] > _needed(choice):
             clusters.join(anaphor, best.mentions[0])
 
 
@@ -98,8 +118,10 @@ def name_chains(
         barred = {c for m in chain.mentions for c in _barred(document, m, clusters, present.get(m, ()))}
         totals: dict[Cluster, float] = defaultdict(float)
         for choice in members:
+            # What points back into the chain says nothing of who it is.
+            outward = choice.alone + sum(p for mention, p in choice.candidates if clusters[mention] is not chain)
             for cluster, chance in _support(document, choice, clusters, barred).items():
-                totals[cluster] += chance * bool(cluster.aliases)
+                totals[cluster] += chance * bool(cluster.aliases) / max(outward, _LEAST_OUTWARD)
         best = max(totals, key=totals.__getitem__, default=None)
         if best and totals[best] > _SURE_CHAIN * len(chain.mentions):
             clusters.join(members[0].anaphor, best.mentions[0])
@@ -136,11 +158,22 @@ def _support(
         cluster = clusters[mention]
         if cluster in barred or not clusters.can_join(anaphor, mention):
             continue
+        if mention.i > anaphor.i and cluster is clusters[anaphor]:
+            continue  # "Her name was Helen" leaves open whose name that was.
+        if anaphor.gender and (_is_thing(mention) or (anaphor.family and clusters.would_fuse(anaphor, mention))):
+            continue
         if anaphor.family:
             support[cluster] += chance * _pronoun_weight(document, anaphor, cluster)
         elif can_restate(document, clusters, anaphor, mention):
             support[cluster] += chance
     return support
+
+
+def _is_thing(mention: Mention) -> bool:
+    """Whether it is a house's name, or a noun such as "a pole" that only a capital would make a person."""
+    noun = mention.noun
+    is_tool = mention.form == "NOUN" and noun.category == "artifact" and noun.person < MOSTLY
+    return mention.no_one or (is_tool and mention.head.text.islower() and not mention.acts)
 
 
 def _pronoun_weight(document: ParsedDocument, pronoun: Mention, cluster: Cluster) -> float:

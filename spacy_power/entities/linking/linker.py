@@ -11,6 +11,7 @@ from spacy_power.entities.dialogue.speakers import Judge, link_dialogue
 from spacy_power.entities.dialogue.speech_tags import Tag, find_tags
 from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.linking.anaphors import Choice, give_to_subject, list_choices, name_chains, resolve
+from spacy_power.entities.linking.apart import pairs_apart
 from spacy_power.entities.linking.clusters import Cluster, Clusters
 from spacy_power.entities.linking.descriptions import NEAR
 from spacy_power.entities.linking.genders import settle_genders
@@ -72,6 +73,7 @@ def link(
     clusters = Clusters(document.mentions, document.cast)
     settled = _impose(given, clusters)
     settled |= link_by_syntax(document, clusters, pronouns=pronouns)
+    clusters.keep_apart(pairs_apart(document, tags))
     narration = link_narrators(document, tags, clusters, pronouns=pronouns)
     choices = list_choices(probabilities, clusters, settled) if pronouns else []
     choices.sort(key=lambda choice: choice.anaphor.family == "they")  # It may depend on who is "she" or "he".

@@ -12,6 +12,9 @@ from spacy_power.frames.tree import Tree, Word
 from spacy_power.frames.words import REFLEXIVES
 
 _NAMING_VERBS = ("name", "call", "elect", "appoint", "nickname", "dub", "christen")
+_SUPPOSING = ("would", "could", "might", "should")
+_TURNING_OUT = ("prove", "turn", "happen", "appear", "seem", "find", "believe", "confirm", "reveal", "know", "say")
+_LONGEST_PLACE = 4  # words
 _NAME_NOUNS = ("name", "nickname", "alias", "pseudonym")
 _KNOWN_AS = {("know", "as"), ("know", "by"), ("identify", "as"), ("name", "as"), ("go", "by"), ("go", "under")}
 
@@ -60,6 +63,8 @@ def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:
         return None  # "A Democrat" is one of many, and no name of hers.
     if mention.name and (bearer := _also_known(document.tree, head)):
         return document.at.get(bearer)
+    if mention.personal and (office := _office_before(document, mention)):
+        return office
     if head.dep == "appos" or (head.dep == "npadvmod" and parent.lower == "i" and mention.personal):
         # Parsers hang a name from anywhere in the sentence on its pronoun subject.
         stray = parent.pos == "PRON" and not _follows(document.tree, head, parent)
@@ -70,10 +75,20 @@ def _restated(document: ParsedDocument, mention: Mention) -> Mention | None:
         # "Helen, a painter and poet" describes one person; "Helen, her son and a nurse" does not.
         return document.at.get(parent) if parent.dep == "attr" or not head.child("det", "poss") else None
     equates = head.dep == "attr" and parent.lemma in ("be", "become", "remain")
+    if equates and mention.name and _is_supposed(parent):
+        return None  # "I wish to be your Romeo" gives nobody that name.
     if (equates or (head.dep == "oprd" and parent.lemma in _NAMING_VERBS)) and not parent.child("neg", "expl"):
         subject = subject_of(document.tree, parent) if equates else _one_named(document.tree, parent)
+        if subject and subject.lemma in _NAME_NOUNS and mention.name and (owner := subject.child("poss")):
+            # "Her name was Helen" names her. Whether "my name" is the speaker's is for the dialogue to say.
+            return None if owner.lower in ("my", "your") else document.at.get(owner)
         return document.at.get(subject) if subject and not subject.child("conj") else None
     return None
+
+
+def _is_supposed(verb: Word) -> bool:
+    is_wished = verb.dep == "xcomp" and verb.head.lemma not in _TURNING_OUT
+    return is_wished or verb.has("aux", _SUPPOSING)
 
 
 def _also_known(tree: Tree, name: Word) -> Word | None:
@@ -87,6 +102,19 @@ def _also_known(tree: Tree, name: Word) -> Word | None:
     if word is not name and preposition.lower == "by" and before.pos == "NOUN":
         return before  # "a man by the name of Smith"
     return subject_of(tree, verb) if (verb.lemma, preposition.lower) in _KNOWN_AS else None
+
+
+def _office_before(document: ParsedDocument, name: Mention) -> Mention | None:
+    """Return "Mayor" for the name in "Mayor of Oslo Helen Varga", wherever the parser has hung that."""
+    tree, start = document.tree, name.first.i
+    for i in range(start - 2, max(start - 2 - _LONGEST_PLACE, 0), -1):
+        if not (tree.words[i + 1].text[0].isupper() or tree.lower_at(i + 1) == "the"):
+            break
+        if tree.lower_at(i) == "of" and tree.words[i - 1].text.istitle() and tree.words[start - 1].text.istitle():
+            office = document.at.get(tree.words[i - 1])
+            is_office = office and office.form == "NOUN" and office.noun.person >= MOSTLY
+            return office if is_office and tree.words[i - 1].sentence == name.head.sentence else None
+    return None
 
 
 def _ends_with_title(name: Mention, first: Mention | None) -> bool:
@@ -120,11 +148,13 @@ def _agree(a: Mention, b: Mention) -> bool:
     # "She is a marvel" makes no marvel of her, and "Paris, Texas" is no restatement.
     if any(m.personal or m.family for m in (a, b)):
         return all(_may_describe_someone(m, allow_group=not (a.family or b.family)) for m in (a, b))
+    if any(name.no_one and noun.noun.person >= MOSTLY for name, noun in ((a, b), (b, a)) if noun.form == "NOUN"):
+        return False  # "At Milan, my mother fell ill."
     return a.may_be_someone == b.may_be_someone or "NAME" in (a.form, b.form)
 
 
 def _may_describe_someone(mention: Mention, *, allow_group: bool) -> bool:
     if mention.name:
-        return mention.personal or not mention.name.known_as
+        return mention.personal or not (mention.name.known_as or mention.no_one)
     noun = mention.noun
     return mention.form != "NOUN" or noun.person > 0 or noun.category == "unknown" or (noun.group > 0 and allow_group)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import groupby
 
-from spacy_power.entities.tables import given_names
+from spacy_power.entities.tables import gazetteer, given_names
 from spacy_power.frames.name_tags import is_opener, is_shortened
 from spacy_power.frames.proper_names import is_name, is_title
 from spacy_power.frames.tree import Tree, Word
@@ -41,6 +41,8 @@ class Boundaries:
             return words[:1] if head is words[0] else words[2:]
         if len(words) > 1 and words[0] is not head and self._only_opens(words[0], words[1]):
             words = words[1:]
+        if len(words) > 2 and words[0] is not head and self._ends_an_office(words[0], words[1]):
+            words = words[1:]
         while len(words) > 1 and words[-1].text.islower() and not words[0].text.islower():
             words = words[:-1]
         return words
@@ -50,6 +52,12 @@ class Boundaries:
         if len(words) != 3 or words[1].pos != "ADP" or words[1].lower == "of":
             return False
         return words[0].lower in self._people and words[2].lower in self._people
+
+    def _ends_an_office(self, word: Word, following: Word) -> bool:
+        """Whether a word is the place in "Prime Minister of Norway Helen Varga"."""
+        if word.i < 2 or self._words[word.i - 1].lower != "of" or not is_title(self._words[word.i - 2]):
+            return False
+        return gazetteer().get(word.lower) in ("country", "place") and following.lower in given_names()
 
     def _only_opens(self, word: Word, following: Word) -> bool:
         """Whether a word has its capital only for beginning the sentence, before a name that stands alone elsewhere."""

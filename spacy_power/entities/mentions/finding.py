@@ -25,7 +25,7 @@ from spacy_power.entities.words import (
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.nouns.finding import is_participant_in_compound
 from spacy_power.frames.phrases import conjuncts, extent, is_listed, whole_of
-from spacy_power.frames.proper_names import is_fragment, is_name, is_title
+from spacy_power.frames.proper_names import ENDEARMENTS, is_fragment, is_name, is_title
 from spacy_power.frames.stance import is_negative
 from spacy_power.frames.titles import NOBLE_TITLES, SURE_TITLES
 from spacy_power.frames.tree import Tree, Word
@@ -57,6 +57,7 @@ class Mention:
         hint: The gender that a given name suggests, or "".
         alias: A number that it shares with the other names of its bearer, or -1. A noun that serves as a name has one.
         personal: Whether it is shaped or labelled as a personal name.
+        no_one: Whether it is a name that the word lists or its many uses show to be no person's.
         acts: The clauses of which it is an agent.
         undergoes: The clauses of which it is a theme.
     """
@@ -75,6 +76,7 @@ class Mention:
     hint: str = ""
     alias: int = -1
     personal: bool = False
+    no_one: bool = False
     acts: list[Clause] = field(default_factory=list)
     undergoes: list[Clause] = field(default_factory=list)
 
@@ -220,7 +222,8 @@ class _Finder:
         if word in self.arguments or is_participant_in_compound(word):
             return False
         in_firm = word.dep == "conj" and _is_inner(word) and word.ent == "ORG"
-        is_part = is_fragment(self.tree, word) or word.lower.rstrip(".") in NAME_SUFFIXES
+        is_suffix = word.lower.rstrip(".") in NAME_SUFFIXES and not word.child("compound")  # It may head its name.
+        is_part = is_fragment(self.tree, word) or is_suffix
         return word.dep in ("compound", "nmod", "amod") or in_firm or is_part
 
     def _is_first_part(self, word: Word) -> bool:
@@ -315,7 +318,8 @@ def _is_capitalised_noun(tree: Tree, word: Word, words: list[Word], noun: Noun) 
     first, last = words[0], words[-1]
     if first.lower in NOBLE_TITLES and tree.lower_at(first.i + 1) == "of" and len(words) > 2:
         return False
-    determined = word.child("det", "poss") is not None
+    is_called = word.lower in given_names() and tree.lower_at(first.i - 1) in ENDEARMENTS  # "my dear Hunter"
+    determined = word.child("det", "poss") is not None and not is_called
     means_person = noun.person == ALWAYS and word.tag == "NNP"
     if is_title(word) or (means_person and (word.lower not in given_names() or (determined and first is word))):
         # "Attorney General" and "Labour Member" are offices, but "Miss King" and "Tom Butcher" are people.

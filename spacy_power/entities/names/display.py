@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from spacy_power.entities.linking.clusters import Cluster
@@ -29,6 +29,9 @@ _HUNDREDS = 400
 # A person is introduced within this many mentions by name.
 _OPENING = 3
 _LONGEST_INITIALS = 3
+_MOSTLY_WE = 0.8
+# A noun outvotes a word with a capital if it is used this many times as often.
+_OUTVOTES = 5
 
 
 class Label(NamedTuple):
@@ -62,7 +65,10 @@ class Namer:
             self.document.cast[alias] for alias in sorted(cluster.aliases) if alias < len(self.document.cast)
         ]:
             return Label(members[0].name, kind, members[0].pronouns or pronouns, "name", narrator, in_cast=True)
-        if names := [m for m in mentions if m.name]:
+        families = Counter(mention.family for mention in mentions)
+        if families["we"] > _MOSTLY_WE * len(mentions) >= _MANY:
+            return Label("we", kind, pronouns, "pronoun", narrator)  # One "we are friends" does not name them all.
+        if (names := [m for m in mentions if m.name]) and not _is_passing_address(names, mentions):
             name = self._proper_name(names)
             return Label(without_trailer(name) if names[0].personal else name, kind, pronouns, "name", narrator)
         if joined := next((m for m in mentions if m.members), None):
@@ -91,7 +97,8 @@ class Namer:
         if not mentions[0].personal:
             return _commonest([self.document.text_of(m) for m in forms[max(forms, key=len)]])
         sound = list(forms) if len(mentions) < _MANY else self._sound_forms(forms, mentions)
-        core = max(sound or forms, key=lambda core: (len(core) > 1, len(forms[core]), len(core)))
+        sound = [core for core in sound if not _has_stray_initial(core, forms)]
+        core = max(sound or forms, key=lambda core: (len(core) > 1, len(forms[core]), len(core), len(core[0])))
         opening = next((each for each in sound if len(each) > 1), core)
         if len(opening) > len(core) and opening[-1] == core[-1] and min(map(len, opening)) > 1:
             core = opening
@@ -107,7 +114,7 @@ class Namer:
     def _sound_forms(self, forms: dict[Core, list[Mention]], mentions: list[Mention]) -> list[Core]:
         """Return the forms that may name someone with many mentions. A slip of the parser must not."""
         usual = {core for core, each in forms.items() if len(core) == 1 or len(each) > 1 + len(mentions) // _HUNDREDS}
-        known = {word for core in usual for word in core}
+        known = {word for core in usual if len(forms[core]) > 1 for word in core}
         sound = []
         for core, (first, *_) in forms.items():
             *leading, last = core
@@ -154,6 +161,22 @@ class Namer:
         # A capital that only starts the sentence is no part of the name.
         plain = opener.pos != "PROPN" and not opener.ent and text[1:2].islower()
         return text[:1].lower() + text[1:] if plain else text
+
+
+def _has_stray_initial(core: Core, forms: Iterable[Core]) -> bool:
+    """Whether "M. Reed" is a form of someone who is "Walter" too, so that the letter is no part of his name."""
+    given = {each[0][0] for each in forms if len(each) == 1 and each != core[-1:] and each[0] in given_names()}
+    return len(core) == 2 and len(core[0]) == 1 and bool(given) and core[0] not in given
+
+
+def _is_passing_address(names: list[Mention], mentions: list[Mention]) -> bool:
+    """Whether its only name is an ordinary word that someone once calls it by: "Countryman" for the huntsman."""
+    is_ordinary = all(
+        m.name and len(m.name.words) == 1 and m.key in nouns() and m.key not in given_names() and not m.name.titles
+        for m in names
+    )
+    described = Counter(m.key for m in mentions if m.form == "NOUN")
+    return is_ordinary and max(described.values(), default=0) >= _OUTVOTES * len(names)
 
 
 def _commonest(texts: list[str]) -> str:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.names.parsing import Name
 from spacy_power.entities.tables import MOSTLY
-from spacy_power.entities.words import KIN_NOUNS
-from spacy_power.frames.titles import NOBLE_TITLES
+from spacy_power.entities.words import KIN_NOUNS, NICKNAMES
+from spacy_power.frames.titles import MILITARY_TITLES, NOBLE_TITLES
 from spacy_power.frames.tree import Word
 from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS, words
 
@@ -27,6 +28,10 @@ _FIRM_LEAD, _FIRM_SHARE = 4, 0.8
 _SENTENCES_FOR_A_MEETING = 6
 # In a long book a wrong parse will bring any two together, so they must meet once in this many mentions.
 _MENTIONS_FOR_A_MEETING = 30
+# Two ranks with one surname are two people if each is used this often, and the text changes between them this often.
+_RANKED_OFTEN, _CHANGES_OF_RANK = 8, 6
+# A minor figure is named in this many passages of this many words each way, and this many times less than another.
+_PASSAGES, _PASSAGE, _OUTNUMBERS = 4, 150, 4
 _NAMING_VERBS = words("be become call name christen dub style sign mean")
 _BEFORE_KIN = words(", of was is were are late the named")
 _KIN_REACH = 4
@@ -65,9 +70,10 @@ def firm_gender(votes: Counter[str]) -> str:
     return gender if is_firm else ""
 
 
-def leaning(votes: Counter[str]) -> str:
-    """Return the gender with more votes, or ""."""
-    return "" if votes["f"] == votes["m"] else max("fm", key=votes.__getitem__)
+def leaning(votes: Counter[str], hint: str = "") -> str:
+    """Return the gender with more votes, or "". One possessive does not outweigh the `hint` of a given name."""
+    gender = max("fm", key=votes.__getitem__)
+    return gender if abs(votes["f"] - votes["m"]) > _POSSESSIVE_VOTE * (hint not in ("", gender)) else ""
 
 
 def _vote(pronoun: Word) -> int:
@@ -112,7 +118,46 @@ def wordings_apart(wordings: Wordings) -> dict[Name, frozenset[Name]]:
         if weight >= needed * _SENTENCES_FOR_A_MEETING:
             apart[a].add(b)
             apart[b].add(a)
+    for a, b in (*_ranks_side_by_side(wordings), *_never_together(wordings)):
+        apart[a].add(b)
+        apart[b].add(a)
     return {name: frozenset(others) for name, others in apart.items()}
+
+
+def _ranks_side_by_side(wordings: Wordings) -> Iterator[tuple[Name, Name]]:
+    """Yield the likes of "Captain Reed" and "General Reed" that take turns, as one who is promoted does not."""
+    officers = defaultdict(list)
+    for name in wordings:
+        if len(name.core) == 1 and not MILITARY_TITLES.isdisjoint(name.titles):
+            officers[name.core].append(name)
+    for a, b in (pair for names in officers.values() for pair in combinations(names, 2)):
+        order = sorted((mention.i, name) for name in (a, b) for mention in wordings[name])
+        changes = sum(first[1] != second[1] for first, second in pairwise(order))
+        fewer = min(len(wordings[a]), len(wordings[b]))
+        if a.standard_titles.isdisjoint(b.standard_titles) and fewer >= _RANKED_OFTEN and changes >= _CHANGES_OF_RANK:
+            yield a, b
+
+
+def _never_together(wordings: Wordings) -> Iterator[tuple[Name, Name]]:
+    """Yield the names that could be one person's, but that never share a passage.
+
+    Those are a much-used given name and the full name of a minor figure, or a nickname and its full form.
+    """
+    places = {name: [mention.head.i for mention in mentions] for name, mentions in wordings.items()}
+    by_surname: dict[str, list[int]] = defaultdict(list)
+    for name in wordings:
+        by_surname[name.core[-1]] += places[name]
+    for name in wordings:
+        if len(name.core) > 1:
+            other, own = Name((), name.core[:1]), by_surname[name.core[-1]]
+            is_telling = _PASSAGES <= len(own) <= len(places.get(other, ())) / _OUTNUMBERS
+        else:
+            other, own = Name((), (NICKNAMES.get(name.core[0], ""),)), places[name]
+            is_telling = min(len(own), len(places.get(other, ()))) >= _PASSAGES
+        if is_telling and all(
+            bisect_left(places[other], i - _PASSAGE) == bisect_left(places[other], i + _PASSAGE) for i in own
+        ):
+            yield other, name
 
 
 def _meeting(first: Mention, second: Mention) -> int:

@@ -37,6 +37,8 @@ _NARRATED_OFTEN = 5
 _NARRATED_SHARE = 0.2
 # Someone whom this many documents name in full is well known.
 _WELL_KNOWN = 3
+# A name is not explained by another that first comes this many words away, and is this many times rarer.
+_FAR, _OUTWEIGHS = 5_000, 4
 # No more bearers of one word than this are compared, so that time stays linear.
 _CROWD = 60
 
@@ -143,7 +145,7 @@ class Bearer:
             return False
         if name.suffix and name.suffix != self.name.suffix:
             return False
-        styles = STYLES & name.standard_titles
+        styles = STYLES & name.standard_titles if NOBLE_TITLES.isdisjoint(self.titles) else None
         return use.apart.isdisjoint(self.keys) and not (styles and self.styles and styles.isdisjoint(self.styles))
 
 
@@ -214,7 +216,8 @@ class Matcher:
         """Give a person a use. A part of their full name that is commoner than the whole says what they are called."""
         core, full = use.name.core, bearer.name.core
         is_other_part = len(core) > 1 and (core[-1] != full[-1] or core[0] in full[1:])
-        if is_other_part and use.count > bearer.count and bearer.count:
+        spells_out = len(core) > 1 and bearer.given is not None and len(bearer.given) == 1 < len(core[0])
+        if spells_out or (is_other_part and use.count > bearer.count and bearer.count):
             self._name(bearer, use)
         bearer.add(use)
 
@@ -308,7 +311,8 @@ class Matcher:
         found = [each for each in found if word in (each.given, full_form(word)) or each.given not in NICKNAMES]
         found = [each for each in found if not self._are_two(word, each.given or word)]
         if not titles:
-            found = [each for each in found if each.given != word or not _keeps_title(each)]
+            is_narrated = use.narrated >= _NARRATED_SHARE * use.count or self.cautious
+            found = [each for each in found if each.given != word or not (is_narrated and _keeps_title(each))]
             found = found or self._by_middle_name(use)
         elif titles & _OWN_TITLES:
             found = [each for each in found if not titles.isdisjoint(each.titles)]
@@ -325,7 +329,7 @@ class Matcher:
         if use.name.titles:
             return self._for_titled_surname(use, found, by_given)
         found = [each for each in found if use.leaning != "m" or each.gender != "f"]
-        found = [each for each in found if not self._has_other_name(each, use)]
+        found = [each for each in found if not (self._has_other_name(each, use) or self._is_only_cited(each, use))]
         # Where a family shares a surname, the bare name is not used of its Miss, Mrs. or aunt.
         unstyled = [each for each in found if not _has_family_title(each) or use.leaning == "f"]
         by_given = [each for each in by_given if not _keeps_title(each)]
@@ -359,8 +363,16 @@ class Matcher:
         """Whether a full name that comes once, and late, is two people run together: "told Kit Shing"."""
         if self.cautious or sum(each.count for each in bearer.uses[:_CROWD] if len(each.name.core) > 1) != 1:
             return False
+        if any(each.name.titles and each.name.core == use.name.core for each in bearer.uses[:_CROWD]):
+            return False
         is_late = bearer.uses[0].position > max(use.position, bearer.position)
         return is_late and min(self._narrated[bearer.given or ""], use.narrated) >= _NARRATED_OFTEN
+
+    def _is_only_cited(self, bearer: Bearer, short: Use) -> bool:
+        """Whether a surname that is a given name too comes into use far from a passing "Patrick Henry"."""
+        if self.cautious or short.name.titles or not given_names().get(short.name.core[0]) or bearer.titles:
+            return False
+        return abs(short.position - bearer.position) > _FAR and bearer.count * _OUTWEIGHS < short.count
 
     def _by_middle_name(self, use: Use) -> list[Bearer]:
         """Return Pedro Sánchez Pérez for "Sánchez", who is not called Pérez."""
@@ -413,11 +425,14 @@ def _comes_too_late(bearer: Bearer, short: Use) -> bool:
 
     "President Harlow" is not "his niece Mary Harlow", and "Mrs. Wilcox" is not a later "Mrs. Charles Wilcox".
     """
+    if bearer.name.suffix == "sr" and bearer.is_relative:
+        return short.name.suffix != "sr"
     if len(bearer.name.core) == 1 or bearer.position <= short.position:
         return False
-    if not bearer.given:
+    if not bearer.given or ("mrs" in bearer.name.titles and bearer.given not in given_names()):
         return short.count >= _TITLED_OFTEN
-    return bearer.is_relative and _WIVES_STYLES.isdisjoint(short.name.standard_titles)
+    is_minor = bearer.count < _TITLED_OFTEN * _OUTWEIGHS or not bearer.titles
+    return bearer.is_relative and is_minor and _WIVES_STYLES.isdisjoint(short.name.standard_titles)
 
 
 def _has_family_title(bearer: Bearer) -> bool:

@@ -13,10 +13,13 @@ from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.names import evidence
 from spacy_power.entities.names.evidence import Wordings
 from spacy_power.entities.names.institutions import institution_bearers, institution_key
+from spacy_power.entities.names.marriages import marriages
 from spacy_power.entities.names.matcher import Bearer, Matcher, Use
 from spacy_power.entities.names.parsing import Name, parse_name, standard_title
-from spacy_power.entities.names.person_or_not import is_placed, personal_wordings
-from spacy_power.entities.names.sharing import share_out
+from spacy_power.entities.names.person_or_not import is_no_one, is_placed, personal_wordings
+from spacy_power.entities.names.rereading import reread
+from spacy_power.entities.names.sharing import DOMINANCE, share_out
+from spacy_power.entities.tables import given_names
 from spacy_power.frames.titles import MILITARY_TITLES, NOBLE_TITLES
 from spacy_power.frames.words import words
 
@@ -26,7 +29,8 @@ _USES_OF_A_NOUN = 5
 # It is the person who has it as a title, if they are named once for every so many of its uses.
 _NOUNS_FOR_A_NAME = 10
 # Unlike an office, such as "the President", these stay with one person.
-_LASTING_TITLES = NOBLE_TITLES | MILITARY_TITLES | words("dr professor squire judge inspector")
+_RANKS = NOBLE_TITLES | MILITARY_TITLES
+_LASTING_TITLES = _RANKS | words("dr professor squire judge inspector")
 
 
 def assign_aliases(document: ParsedDocument) -> None:
@@ -54,9 +58,10 @@ def assign_aliases(document: ParsedDocument) -> None:
         in_cast = (m.alias if m.alias >= 0 else members.get(institution_key(m.name), -1) for m in mentions if m.name)
         number = max(in_cast) if mentions[0].name not in personal else -1
         number = next(numbers) if number < 0 else number
+        no_one = number >= len(document.cast) and is_no_one(mentions)
         for mention in mentions:
             if mention.alias < 0:
-                mention.alias, mention.gender = number, ""
+                mention.alias, mention.gender, mention.no_one = number, "", no_one
 
 
 def _cast_names(cast: tuple[CastMember, ...]) -> dict[Name, int]:
@@ -76,7 +81,7 @@ class _People:
         self.document = document
         self.mentions: dict[Bearer, list[Mention]] = {}
         self.members: dict[Bearer, int] = {}
-        wordings = _read_monsieur(wordings)
+        wordings = reread(wordings)
         self._apart = evidence.wordings_apart(wordings)
         # "In Washington" is the city, even in a life of Washington.
         unclaimed = {name: [m for m in each if m.alias < 0 and not is_placed(m)] for name, each in wordings.items()}
@@ -108,7 +113,7 @@ class _People:
             key=name,
             apart=self._apart.get(name, frozenset()),
             gender=evidence.firm_gender(votes),
-            leaning=evidence.leaning(votes),
+            leaning=evidence.leaning(votes, given_names().get(name.core[0], "") if name.core[1:] else ""),
             narrated=sum(mention.head.quote < 0 for mention in mentions),
             position=mentions[0].head.i,
             is_relative=evidence.is_relative(self.document, mentions[0]),
@@ -163,24 +168,31 @@ class _People:
 
     def _add_nouns(self) -> None:
         """Give "the Count" to Count Dracula, and make "the Hatter" a bearer of his own."""
-        capitalised = defaultdict(list)
+        serving = defaultdict(list)
         for mention in self.document.mentions:
             if mention.form == "NOUN" and mention.alias < 0 and (noun := _as_a_name(self.document, mention)):
-                capitalised[noun].append(mention)
-        for noun, mentions in capitalised.items():
+                serving[noun].append(mention)
+        for noun, mentions in serving.items():
             if sum(m.head.has("det", ("the",)) for m in mentions) < _USES_OF_A_NOUN:
                 continue
-            title = standard_title(noun)
-            titled = [each for each in self.mentions if title in _LASTING_TITLES and title in each.titles]
-            titled = [each for each in titled if each.count * _NOUNS_FOR_A_NAME >= len(mentions)]
-            if len(titled) == 1:
-                self.mentions[titled[0]] += mentions
-            elif not titled and sum(map(evidence.speaks_in_a_story, mentions)) > 1:
-                self.mentions[Bearer(Name((), (noun,)))] = mentions
+            holders = self._holders(standard_title(noun), len(mentions))
+            capitalised = [mention for mention in mentions if mention.head.text.istitle()]
+            if len(holders) == 1:
+                self.mentions[holders[0]] += mentions
+            elif not holders and sum(map(evidence.speaks_in_a_story, capitalised)) > 1:
+                self.mentions[Bearer(Name((), (noun,)))] = capitalised
+
+    def _holders(self, title: str, n_uses: int) -> list[Bearer]:
+        """Return those whom a title on its own may mean, given how often it is used so."""
+        titled = [each for each in self.mentions if title in _LASTING_TITLES and title in each.titles]
+        titled = [each for each in titled if each.count * _NOUNS_FOR_A_NAME >= n_uses]
+        most = max((each.titles[title] for each in titled), default=0)
+        return [each for each in titled if each.titles[title] * DOMINANCE >= most]
 
     def _join_renamed(self) -> None:
         bearer_of = {m: bearer for bearer, mentions in self.mentions.items() for m in mentions if m.name}
-        for pair in evidence.renamings(self.document, sorted(bearer_of, key=lambda mention: mention.i)):
+        stated = evidence.renamings(self.document, sorted(bearer_of, key=lambda mention: mention.i))
+        for pair in [*stated, *marriages(self.mentions)]:
             kept, other = sorted((bearer_of[m] for m in pair), key=lambda each: (each not in self.members, -each.count))
             genders = Counter(each.gender for each in (kept, other) if each.gender)
             if kept is not other and other not in self.members and len(genders) < 2:
@@ -189,22 +201,14 @@ class _People:
 
 
 def _as_a_name(document: ParsedDocument, mention: Mention) -> str:
-    """Return "invisible man" for "the Invisible Man", and "" for a noun that is not written like a name."""
+    """Return "invisible man" for "the Invisible Man", and "" for a noun that is not like a name or a rank."""
     head = mention.head
+    if head.lower in _RANKS and head.text.islower():
+        is_plain = mention.first.lower == "the" and mention.first.i + 1 == head.i and not head.has("prep", ("of",))
+        return head.lower if is_plain else ""
     if mention.plural or not head.text.istitle() or head.has("prep", ("of",)) or head.child("poss"):
         return ""
     if head.child("det") and not head.has("det", ("the",)):
         return ""
     words = document.tree.words[mention.first.i : head.i + 1]
     return " ".join(word.lower for word in words if word.text.istitle() and word.lower != "the")
-
-
-def _read_monsieur(wordings: Wordings) -> Wordings:
-    """Where there is a Madame, "M. Curie" is Monsieur Curie, and not Marie."""
-    if not any({"madame", "mademoiselle", "monsieur"}.intersection(name.titles) for name in wordings):
-        return wordings
-    read: Wordings = defaultdict(list)
-    for name, mentions in wordings.items():
-        is_monsieur = len(name.words) > 1 and name.words[0] == "m" and not name.titles
-        read[Name(("monsieur",), name.words[1:]) if is_monsieur else name] += mentions
-    return {name: sorted(mentions, key=lambda mention: mention.i) for name, mentions in read.items()}

@@ -17,6 +17,8 @@ _PLACE_LABELS = ("GPE", "LOC", "FAC", "NORP", "LANGUAGE")
 # The entity recogniser misses many people, and invents few.
 _LABELLED_SHARE = 1 / 3
 _LONGEST_UNLABELLED = 3
+# Of this many uses of a person's name, a larger share than this do or own something.
+_OFTEN, _SELDOM = 8, 0.15
 
 
 def personal_wordings(document: ParsedDocument, wordings: Wordings, cast: Iterable[Name] = ()) -> Wordings:
@@ -57,6 +59,14 @@ def is_placed(mention: Mention) -> bool:
     )
 
 
+def is_no_one(mentions: list[Mention]) -> bool:
+    """Whether a name that is not personal is surely a place's or a thing's: it is listed, or hardly ever a subject."""
+    if any(mention.name and mention.name.known_as in ("place", "time", "thing") for mention in mentions):
+        return True
+    subjects = sum(bool(mention.acts) or mention.head.dep == "poss" for mention in mentions)
+    return len(mentions) >= _OFTEN and subjects < _SELDOM * len(mentions)
+
+
 def _behaves_like_a_person(document: ParsedDocument, name: Name, mentions: list[Mention]) -> bool:
     """Whether it talks as in a story, or is often "she" or "he", whatever it is called: the Mock Turtle."""
     if name.known_as in ("organization", "country") or mentions[0].plural or _is_institution(name):
@@ -73,6 +83,8 @@ def _looks_personal(name: Name, mentions: list[Mention]) -> bool:
     known, given = name.known_as, name.core[0] in given_names() or _has_initials(name)
     if known in ("thing", "organization") or "and" in name.words or _is_place(name, mentions):
         return False
+    if len(name.words) > 1 and name.words[-2].endswith("'s") and not nouns().get(name.words[-1], UNKNOWN_NOUN).person:
+        return False  # "Helen's Diary" is not "the King's Son".
     if name.titles and name.words[0] == "of":
         return name.titles[-1] in NOBLE_TITLES
     if name.titles and (len(name.core) == 1 or labels["ORG"] < len(mentions)):

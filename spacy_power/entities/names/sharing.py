@@ -13,7 +13,7 @@ _RECENT = 400
 # If the name is already another's, they must have been a subject within this many.
 _JUST_NOW = 40
 # Someone who is named this many times less often than another is no rival for it. Having had its title counts as much.
-_DOMINANCE = 4
+DOMINANCE = 4
 
 
 def share_out(
@@ -30,14 +30,16 @@ def share_out(
     if len(candidates) == 1:
         return {candidates[0]: mentions}
     titles = use.name.standard_titles
-    claims = {each: each.prominence * (1 if titles.isdisjoint(each.titles) else _DOMINANCE) for each in candidates}
+    claims = {each: each.prominence * (1 if titles.isdisjoint(each.titles) else DOMINANCE) for each in candidates}
     most = max(claims.values())
-    rivals = [each for each in candidates if claims[each] * _DOMINANCE > most] or candidates
+    rivals = [each for each in candidates if claims[each] * DOMINANCE > most] or candidates
     # Those who come in only as someone's kin keep their full names.
-    rivals = [each for each in rivals if not each.is_relative or each.count >= _DOMINANCE] or rivals
+    rivals = [each for each in rivals if not each.is_relative or each.count >= DOMINANCE] or rivals
     if use.leaning:
         rivals = [each for each in rivals if each.likely_gender in ("", use.leaning)] or rivals
-    introduced = [each for each in rivals if each.position < use.position and each.surname == use.name.core[0]]
+    introduced = [
+        each for each in rivals if each.position < use.position and use.name.core[0] in (each.surname, each.given)
+    ]
     main = max(introduced or rivals, key=lambda each: (claims[each], -each.position))
     is_established = len(introduced) == 1
     timeline: list[tuple[Mention, Bearer | None]] = [(m, each) for each in rivals for m in named[each]]

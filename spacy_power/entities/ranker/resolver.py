@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -113,13 +113,22 @@ class Resolver:
 
     def predict(self, document: ParsedDocument, tags: list[Tag]) -> Probabilities:
         """Run the network on a document."""
-        pairs, described = self.features.extract(document, tags)
-        if not pairs.mentions:
-            return Probabilities(pairs, np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32))
-        ensemble = [self, self.averaged_with] if self.averaged_with else [self]
-        votes = [each.model.predict(each._featurize(document, pairs, described)) for each in ensemble]
-        kinds, links = (softmax(logits, axis=2).mean(axis=0) for logits in zip(*votes, strict=True))
-        return Probabilities(pairs, kinds, links)
+        return self.predict_together([(document, tags)])[0]
+
+    def predict_together(self, documents: Sequence[tuple[ParsedDocument, list[Tag]]]) -> list[Probabilities]:
+        """Run the network once on several short documents. An encoder reads one at a time."""
+        if len(documents) > 1 and self.encoder:
+            return [self.predict(*each) for each in documents]
+        several, described = zip(*(self.features.extract(*each) for each in documents), strict=True)
+        pairs, rows = Pairs.stack(several), [row for each in described for row in each]
+        kinds = links = np.zeros((0, 0), np.float32)
+        if pairs.mentions:
+            ensemble = [self, self.averaged_with] if self.averaged_with else [self]
+            votes = [each.model.predict(each._featurize(documents[0][0], pairs, rows)) for each in ensemble]
+            kinds, links = (softmax(logits, axis=2).mean(axis=0) for logits in zip(*votes, strict=True))
+        own_kinds = np.split(kinds, np.cumsum([len(each.mentions) for each in several]))
+        own_links = np.split(links, np.cumsum([len(each.anaphors) for each in several]))
+        return list(map(Probabilities, several, own_kinds, own_links))
 
     def describe(self) -> dict[str, Any]:
         """Return what identifies the weights and the encoder."""

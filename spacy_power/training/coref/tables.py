@@ -42,7 +42,7 @@ class WordNet:
             weights = {
                 sense: self.uses.get((lemma, rank), 0) + 1 / rank
                 for rank, sense in enumerate(senses, start=1)
-                if "@i" not in self.rows[sense]
+                if "@i" not in self.rows[sense] and not self._is_nickname(sense, senses)
             }
             if weights and lemma.isalpha():
                 shares = (sum(w for s, w in weights.items() if self._is_a(s, roots)) for roots in (people, groups))
@@ -68,6 +68,10 @@ class WordNet:
             elif category == "time" or self._is_a(sense, organizations):
                 table[key] = "time" if category == "time" else "organization"
         return table
+
+    def _is_nickname(self, sense: str, senses: list[str]) -> bool:
+        """Whether it calls the people of a US state after an animal. WordNet's first badger is from Wisconsin."""
+        return self._is_a(sense, {self.senses["american"][0]}) and "animal" in map(self._category, senses)
 
     def _is_capitalised(self, lemma: str, sense: str) -> bool:
         row = self.rows[sense]

@@ -115,7 +115,7 @@ def _pronoun_classes(t: MentionTable) -> Iterable[tuple[Reach, Bools, Bools]]:
 
 
 def _fill(candidates: Ints, t: MentionTable, reach: Reach, is_anaphor: Bools, is_eligible: Bools) -> None:
-    anaphors, eligible = np.flatnonzero(is_anaphor), np.flatnonzero(is_eligible)
+    (anaphors,), (eligible,) = is_anaphor.nonzero(), is_eligible.nonzero()
     if not len(anaphors) or not len(eligible):
         return
     before = np.searchsorted(eligible, anaphors)[:, None] - 1 - np.arange(reach.before)

@@ -19,7 +19,8 @@ def main_subjects(p: PairTable) -> Fact:
 def pronouns_between(p: PairTable) -> Fact:
     """How often the anaphor's pronoun, and the other of "she" and "he", has been used since the candidate."""
     t = p.t
-    counts = np.stack([p.between(t.family == family) for family in Family])
+    totals = (t.family == np.arange(len(Family))[:, None]).cumsum(axis=1)
+    counts = abs(totals[:, p.a - 1] - totals[:, p.c])
     pairs, own = np.arange(len(p.a)), t.family[p.a]
     opposite = np.where(own == Family.SHE, Family.HE, Family.SHE)
     other = (t.gender[p.a] != 0) & (counts[opposite, pairs] > 0)
@@ -29,11 +30,8 @@ def pronouns_between(p: PairTable) -> Fact:
 def turns(p: PairTable) -> Fact:
     """What part each plays in a dialogue, whose speakers alternate by paragraph."""
     t = p.t
-    rows = np.arange(len(t.mentions))
-    speaks, hears = (
-        np.isin(rows, t.locate(tag.speaker for tag in t.tags)),
-        np.isin(rows, t.locate(tag.hearer for tag in t.tags)),
-    )
+    speakers, hearers = {tag.speaker for tag in t.tags}, {tag.hearer for tag in t.tags}
+    speaks, hears = bools(m in speakers for m in t.mentions), bools(m in hearers for m in t.mentions)
     own = first_of(speaks[p.a], t.quote[p.a] >= 0)
     theirs = first_of(speaks[p.c], hears[p.c], t.quote[p.c] >= 0)
     return cross(own, theirs, capped(t.paragraph[p.a] - t.paragraph[p.c], 4))
@@ -57,7 +55,7 @@ def chief_bearer(p: PairTable) -> Fact:
     share = counts[bearer[p.c]] / max(counts.max(), 1)
     standing = first_of(share == 0, share == 1, share > 1 / 3)
     opener = bearer[bearer > 0][:1]
-    return cross(standing, np.isin(bearer[p.c], opener), _next_naming(t)[p.c] < p.a, p.near)
+    return cross(standing, (bearer[p.c, None] == opener).any(axis=1), _next_naming(t)[p.c] < p.a, p.near)
 
 
 def _is_main_subject(t: MentionTable) -> Bools:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -21,23 +22,24 @@ class Fact(NamedTuple):
 
 def cross(*facts: Fact | Bools) -> Fact:
     """Give each combination of the facts' values a number. A value outside its range is a ValueError."""
-    values, sizes = zip(*(fact if isinstance(fact, Fact) else (fact, 2) for fact in facts), strict=True)
-    return Fact(np.asarray(np.ravel_multi_index(values, sizes)), int(np.prod(sizes)))
+    values = [fact.values if isinstance(fact, Fact) else fact for fact in facts]
+    sizes = [fact.size if isinstance(fact, Fact) else 2 for fact in facts]
+    return Fact(np.asarray(np.ravel_multi_index(values, sizes)), prod(sizes))
 
 
 def capped(counts: Ints, most: int) -> Fact:
     """Count up to `most`."""
-    return Fact(counts.clip(0, most), most + 1)
+    return Fact(np.maximum(np.minimum(counts, most), 0), most + 1)
 
 
 def stepped(distances: Ints) -> Fact:
     """Sort distances into bins that grow wider."""
-    return Fact(np.searchsorted(_STEPS, distances, side="right"), len(_STEPS) + 1)
+    return Fact(_STEPS.searchsorted(distances, side="right"), len(_STEPS) + 1)
 
 
 def first_of(*cases: Bools) -> Fact:
     """Return the number of the first case that holds, or the number of cases."""
-    return Fact(np.select(list(cases), list(range(len(cases))), len(cases)), len(cases) + 1)
+    return Fact(np.array([*cases, np.ones(len(cases[0]), bool)]).argmax(axis=0), len(cases) + 1)
 
 
 class PairTable:
@@ -72,7 +74,7 @@ class PairTable:
 
     def between(self, counted: Bools) -> Ints:
         """How many such mentions stand between the two."""
-        total = np.cumsum(counted)
+        total = counted.cumsum()
         return abs(total[self.a - 1] - total[self.c])
 
     def holds(self, extents: Ints, rows: Ints) -> Bools:

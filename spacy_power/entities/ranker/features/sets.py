@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.ranker.features import discourse, meaning, mentions, pairs
 from spacy_power.entities.ranker.features.candidates import nearest_and_named_candidates, nearest_candidates
-from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, cross, first_of
+from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, first_of
 from spacy_power.entities.ranker.features.table import Family, Ints, MentionTable
 from spacy_power.errors import PowerError
 
@@ -46,6 +46,18 @@ class Pairs:
         rows, columns = np.nonzero(self.candidates >= 0)
         return self.anaphors[rows], self.candidates[rows, columns]
 
+    @classmethod
+    def stack(cls, several: Sequence[Pairs]) -> Pairs:
+        """Put the pairs of several documents one after another."""
+        starts = accumulate((len(each.mentions) for each in several), initial=0)
+        shifted = list(zip(several, starts, strict=False))
+        return cls(
+            [mention for each in several for mention in each.mentions],
+            np.concatenate([each.anaphors + start for each, start in shifted]),
+            np.concatenate([np.where(each.candidates < 0, -1, each.candidates + start) for each, start in shifted]),
+            np.concatenate([each.features for each in several]),
+        )
+
 
 @dataclass(frozen=True)
 class FeatureSet:
@@ -75,20 +87,24 @@ class FeatureSet:
         anaphors = np.flatnonzero((candidates >= 0).any(axis=1))
         candidates = candidates[anaphors]
         rows, ranks = np.nonzero(candidates >= 0)
-        values = self._describe(PairTable(table, anaphors[rows], candidates[rows, ranks], ranks))
+        values = np.empty((0, len(self.of_pairs)), np.int16)
+        if len(rows):
+            values = self._describe(PairTable(table, anaphors[rows], candidates[rows, ranks], ranks))
         parts = zip(*(describe(table) for describe in self.of_mentions), strict=True)
         return Pairs(table.mentions, anaphors, candidates, values), [[*chain(*lists)] for lists in parts]
 
     def _describe(self, p: PairTable) -> NDArray[np.int16]:
         family = p.t.family[p.a]
-        anaphor_class = first_of(np.isin(family, (Family.SHE, Family.HE)), family == Family.THEY, family == Family.IT)
+        is_gendered = (family == Family.SHE) | (family == Family.HE)
+        offsets = first_of(is_gendered, family == Family.THEY, family == Family.IT).values * _MOST_VALUES
         values = np.empty((len(p.a), len(self.of_pairs)), np.int16)
         for number, feature in enumerate(self.of_pairs):
             fact = feature(p)
             if fact.size > _MOST_VALUES:
                 raise ValueError(f"The feature {feature.__name__} has {fact.size} values, over {_MOST_VALUES}.")
-            crossed = cross(anaphor_class, Fact(fact.values, _MOST_VALUES))
-            values[:, number] = number * crossed.size + crossed.values
+            values[:, number] = fact.values
+        values += offsets.astype(np.int16)[:, None]
+        values += np.arange(0, self.n_values, _ANAPHOR_CLASSES * _MOST_VALUES, dtype=np.int16)
         return values
 
 
