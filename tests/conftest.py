@@ -2,6 +2,7 @@ import os
 from datetime import datetime
 from pathlib import Path
 
+import catalogue
 import numpy as np
 import pytest
 import spacy
@@ -60,6 +61,14 @@ def news():
         "page count": ("integer", [None, *range(29)]),
     }
     return make_study(documents, {"officers": ["police"], "newcomers": ["migrant"]}, columns=columns)
+
+
+@pytest.fixture
+def _forgetting_my_components():
+    """The manual's examples name their components "my_...", and spaCy lets a process register a name only once."""
+    yield
+    for key in [key for key in catalogue.REGISTRY if key[-1].removeprefix("en.").startswith("my_")]:
+        del catalogue.REGISTRY[key]
 
 
 @pytest.hookimpl(tryfirst=True)

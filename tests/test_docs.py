@@ -17,6 +17,7 @@ def name(page):
     return page.relative_to(ROOT).as_posix()
 
 
+@pytest.mark.usefixtures("_forgetting_my_components")
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=name)
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     """A text block right after an example is what it prints."""

@@ -39,7 +39,7 @@ def _in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.usefixtures("_in_a_copy")
+@pytest.mark.usefixtures("_in_a_copy", "_forgetting_my_components")
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_its_examples_run(page):
     exec(compile(EXAMPLES[page], page, "exec"), {})
