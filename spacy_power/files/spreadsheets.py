@@ -82,7 +82,8 @@ def _add_sheet(workbook: Any, name: str, table: pd.DataFrame, style: Any) -> Any
         sheet.write_string(0, column, str(title), bold)
         is_long = values.head(_MEASURED_ROWS).map(lambda value: len(str(value))).astype(float).mean() > _WIDE
         sheet.set_column(column, column, _WIDE if is_long else _NARROW)
-        for row, value in enumerate(values.tolist(), 1):
+        filled = values.notna().to_numpy()
+        for row, value in zip((filled.nonzero()[0] + 1).tolist(), values[filled].tolist(), strict=True):
             if isinstance(value, bool):
                 sheet.write_boolean(row, column, value, style)
             elif isinstance(value, int | float) and math.isfinite(value):

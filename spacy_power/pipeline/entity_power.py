@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -16,13 +16,14 @@ from spacy_power.connotation.in_context.scorer import InContextScorer
 from spacy_power.connotation.scorer import Scorer
 from spacy_power.entities.cast import CastEntry, CastSource, read_cast
 from spacy_power.entities.dialogue.speakers import speakers_of
+from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links, link, prepare
 from spacy_power.entities.mentions.finding import Mention, ParsedDocument
 from spacy_power.entities.mentions.usage import descriptor, usage
 from spacy_power.entities.names.display import Namer
-from spacy_power.entities.ranker.resolver import Resolver
+from spacy_power.entities.ranker.resolver import Probabilities, Resolver
 from spacy_power.errors import PowerError
 from spacy_power.frames.tree import Tree, read_tree
 from spacy_power.pipeline.casting import DocumentDetails, cast_members
@@ -85,18 +86,28 @@ class EntityPower(StoredInOneFile):
 
     def __call__(self, doc: Doc) -> Doc:
         """Find and store a Doc's entities."""
-        self.annotate(doc, read_tree(doc))
+        self.annotate([doc], [read_tree(doc)], [None])
         return doc
 
-    def annotate(self, doc: Doc, tree: Tree, details: DocumentDetails | None = None) -> None:
-        """Store the entities of a Doc whose parse has been read, and credit them with its frames."""
+    def annotate(self, docs: Sequence[Doc], trees: Sequence[Tree], details: Sequence[DocumentDetails | None]) -> None:
+        """Store the entities of Docs whose parses have been read, and credit them with their frames.
+
+        Each step is taken for all the Docs before the next, which is much faster for short ones.
+        """
+        prepared = list(map(self._prepare, docs, trees, details))
+        links = list(map(self._link, docs, prepared, self.resolver.predict_together(prepared)))
+        for doc, (document, _), found in zip(docs, prepared, links, strict=True):
+            self._store(doc, document, found)
+
+    def _prepare(self, doc: Doc, tree: Tree, details: DocumentDetails | None) -> tuple[ParsedDocument, list[Tag]]:
         if not records.has(doc, records.FRAMES_FOUND, records.FRAME):
             self.connotation.annotate(doc, tree)
-        clauses = read_verb_clauses(doc, tree)
-        document, tags = prepare(tree, clauses, self.people_words, cast_members(self.cast, doc, details))
+        return prepare(tree, read_verb_clauses(doc, tree), self.people_words, cast_members(self.cast, doc, details))
+
+    def _link(self, doc: Doc, prepared: tuple[ParsedDocument, list[Tag]], probabilities: Probabilities) -> Links:
+        document, tags = prepared
         given = match_mentions(document, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
-        probabilities = self.resolver.predict(document, tags)
-        self._store(doc, document, link(document, tags, probabilities, given, pronouns=self.coref != "none"))
+        return link(document, tags, probabilities, given, pronouns=self.coref != "none")
 
     def _store(self, doc: Doc, document: ParsedDocument, links: Links) -> None:
         # "Helen and Thomas" is an entity only through the "they" that stands for it.

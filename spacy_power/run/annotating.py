@@ -11,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 from spacy_power.corpus.cleaning import Cleaned, clean
 from spacy_power.corpus.document import Document
 from spacy_power.corpus.sections import Sections, find_sections
-from spacy_power.frames.tree import read_tree
+from spacy_power.frames.tree import Tree, read_tree
 from spacy_power.pipeline.casting import Chapter, DocumentDetails
 from spacy_power.pipeline.connotation import PowerConnotation
 from spacy_power.pipeline.entity_power import EntityPower
@@ -48,7 +48,7 @@ class Annotator:
             doc = join([doc for each in packed for doc in DocBin().from_bytes(each).get_docs(self.nlp.vocab)])
         else:
             doc = self.parser.parse(cleaned.text, advance)
-        return self._annotate(document, sections, cleaned, doc)
+        return self._annotate([document], [(sections, cleaned)], [doc])[0]
 
     def runs(self, documents: Sequence[Document]) -> Iterator[list[Document]]:
         """Group documents for `together`: short ones that follow each other, up to a batch, and any other alone."""
@@ -64,12 +64,11 @@ class Annotator:
         if run:
             yield run
 
-    def together(self, documents: Sequence[Document]) -> Iterator[Analysed]:
-        """Parse short documents in one batch, and analyse each."""
+    def together(self, documents: Sequence[Document]) -> list[Analysed]:
+        """Parse and analyse short documents in one batch."""
         prepared = [self._clean(document) for document in documents]
         docs = self.parser.parse_together([cleaned.text for _, cleaned in prepared])
-        for document, (sections, cleaned), doc in zip(documents, prepared, docs, strict=True):
-            yield self._annotate(document, sections, cleaned, doc)
+        return self._annotate(documents, prepared, docs)
 
     def batches(self, document: Document) -> list[Batch]:
         """Return the batches in which a document would be parsed, or none if it cannot be parsed in pieces."""
@@ -85,26 +84,33 @@ class Annotator:
         is_parsed = document.parse is not None
         return sections, Cleaned.unchanged(document.text) if is_parsed else clean(document.text, sections.contents)
 
-    def _annotate(self, document: Document, sections: Sections, cleaned: Cleaned, doc: Doc) -> Analysed:
-        details = DocumentDetails(
+    def _annotate(
+        self, documents: Sequence[Document], prepared: Sequence[tuple[Sections, Cleaned]], docs: list[Doc]
+    ) -> list[Analysed]:
+        details = [self._details(document, *each) for document, each in zip(documents, prepared, strict=True)]
+        trees: list[Tree] = []  # Our components share one reading of a parse, unless another comes between them.
+        for pipe in self.parser.later_pipes if documents[0].parse is None else self.ours:
+            if not isinstance(pipe, PowerConnotation | EntityPower):
+                docs, trees = list(map(pipe, docs)), []
+                continue
+            if not trees:
+                for doc, each in zip(docs, prepared, strict=True):
+                    mark_headings(doc, *each)
+                trees = list(map(read_tree, docs))
+            if isinstance(pipe, EntityPower):
+                pipe.annotate(docs, trees, details)
+            else:
+                for doc, tree in zip(docs, trees, strict=True):
+                    pipe.annotate(doc, tree)
+        return list(map(Analysed, docs, (cleaned for _, cleaned in prepared), (each.chapters for each in details)))
+
+    def _details(self, document: Document, sections: Sections, cleaned: Cleaned) -> DocumentDetails:
+        return DocumentDetails(
             columns := {**document.metadata, "doc_id": document.doc_id},
             chapters_of(sections, cleaned),
             _person_in(columns, self.options.subject_column),
             _person_in(columns, self.options.speaker_column),
         )
-        tree = None  # Our components share one reading of the parse, unless another comes between them.
-        for pipe in self.parser.later_pipes if document.parse is None else self.ours:
-            if not isinstance(pipe, PowerConnotation | EntityPower):
-                doc, tree = pipe(doc), None
-                continue
-            if tree is None:
-                mark_headings(doc, sections, cleaned)
-                tree = read_tree(doc)
-            if isinstance(pipe, EntityPower):
-                pipe.annotate(doc, tree, details)
-            else:
-                pipe.annotate(doc, tree)
-        return Analysed(doc, cleaned, details.chapters)
 
 
 def _person_in(columns: Mapping[str, Any], column: str | None) -> str | None:

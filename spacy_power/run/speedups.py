@@ -8,11 +8,12 @@ from typing import Any
 import spacy
 import thinc
 from packaging.version import Version
-from spacy.pipeline import EntityRecognizer, Lemmatizer
+from spacy.pipeline import DependencyParser, EntityRecognizer, Lemmatizer
 from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps
+from thinc.api import Model
 
 from spacy_power.run.attribute_ruler import CachedRuler
+from spacy_power.run.word_encoder import lighten
 
 # The first and the last version that the tests have passed on. The speed-ups lean on what these do inside.
 _TESTED = {spacy: ("3.7.5", "3.8.21"), thinc: ("8.2.5", "10.0.0")}
@@ -33,15 +34,6 @@ def speed_up(pipe: Any) -> Any:
     return pipe
 
 
-def _use_numpy_blas(pipe: Any) -> Any:
-    """NumPy's BLAS multiplies about twice as fast as thinc's own."""
-    if isinstance(getattr(pipe, "model", None), Model) and type(pipe.model.ops) is NumpyOps:
-        ops = NumpyOps(use_blis=False)
-        for node in pipe.model.walk():
-            node.ops = ops
-    return pipe
-
-
 def _index_lemmas(pipe: Any) -> Any:
     """The known lemmas come as lists, which are searched from the start for every new word."""
     if isinstance(pipe, Lemmatizer) and pipe.lookups.has_table("lemma_index"):
@@ -51,9 +43,15 @@ def _index_lemmas(pipe: Any) -> Any:
     return pipe
 
 
-def _step_recognizer(pipe: Any) -> Any:
-    is_greedy = type(pipe) is EntityRecognizer and pipe.cfg["beam_width"] == 1
-    return _SteppedRecognizer(pipe) if is_greedy and not is_on_gpu(pipe) else pipe
+def _lighten_encoder(pipe: Any) -> Any:
+    if isinstance(getattr(pipe, "model", None), Model) and not is_on_gpu(pipe):
+        lighten(pipe.model)
+    return pipe
+
+
+def _step_from_python(pipe: Any) -> Any:
+    is_greedy = type(pipe) in (DependencyParser, EntityRecognizer) and pipe.cfg["beam_width"] == 1
+    return _Stepped(pipe) if is_greedy and not is_on_gpu(pipe) else pipe
 
 
 def _cache_ruler(pipe: Any) -> Any:
@@ -61,33 +59,34 @@ def _cache_ruler(pipe: Any) -> Any:
 
 
 SPEEDUPS: dict[str, Callable[[Any], Any]] = {
-    "NumPy's matrix products": _use_numpy_blas,
     "Lemmas in sets": _index_lemmas,
-    "The entity recognizer stepped from Python": _step_recognizer,
+    "A lighter encoder of words": _lighten_encoder,
+    "The parser and the entity recognizer stepped from Python": _step_from_python,
     "A cache before the attribute ruler": _cache_ruler,
 }
 
 
-class _SteppedRecognizer:
-    """Takes the entity recognizer's steps from Python.
+class _Stepped:
+    """Takes the steps of a parser or an entity recognizer from Python.
 
-    Its own loop releases the interpreter's lock and then takes it back for each check of each of its 70 moves,
-    which is a third of its time.
+    Its own loop releases the interpreter's lock and then takes it back for each check of each move, which is a third
+    to a half of its time.
     """
 
-    def __init__(self, recognizer: Any) -> None:
-        self.recognizer = recognizer
+    def __init__(self, parser: Any) -> None:
+        self.parser = parser
 
     def pipe(self, docs: list[Doc], *, batch_size: int) -> list[Doc]:
-        recognizer = self.recognizer
-        # Entities that an earlier component set may have labels that only the recognizer's own loop makes room for.
-        if len(docs) < _MIN_DOCS_IN_STEP or any(doc.has_annotation("ENT_IOB") for doc in docs):
-            return list(recognizer.pipe(docs, batch_size=batch_size))
-        states = recognizer.moves.init_batch(docs)
-        step = recognizer.model.predict(docs)
+        parser = self.parser
+        # What an earlier component set may have labels that only the parser's own loop makes room for.
+        annotation = "ENT_IOB" if type(parser) is EntityRecognizer else "DEP"
+        if len(docs) < _MIN_DOCS_IN_STEP or any(doc.has_annotation(annotation) for doc in docs):
+            return list(parser.pipe(docs, batch_size=batch_size))
+        states = parser.moves.init_batch(docs)
+        step = parser.model.predict(docs)
         unfinished = [state for state in states if not state.is_final()]
         while unfinished:
-            unfinished = recognizer.transition_states(unfinished, step.predict(unfinished))
+            unfinished = parser.transition_states(unfinished, step.predict(unfinished))
         step.clear_memory()
-        recognizer.set_annotations(docs, states)
+        parser.set_annotations(docs, states)
         return docs

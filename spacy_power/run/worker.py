@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -27,6 +28,8 @@ from spacy_power.store.stored import to_tables
 
 # spaCy keeps every word that it meets. Past this many new ones, a fresh copy of the pipeline takes over.
 _MAX_NEW_STRINGS = 250_000
+# Python looks for garbage after 700 new objects, of which a parse makes millions that are none.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # A part that is one document of this length is parsed by all the workers.
 LONG_CHARS = 100_000
 
@@ -66,7 +69,7 @@ class Worker:
         annotator = self._ready()
         rows: dict[TableName, list[Row]] = {name: [] for name in TABLES}
         failed = []
-        with _one_thread():
+        with _one_thread(), _collecting_seldom():
             runs = deque(annotator.runs(documents))
             while runs:
                 first, *others = run = runs.popleft()
@@ -130,3 +133,13 @@ def _one_thread() -> Iterator[None]:
             yield
     finally:
         torch.set_num_threads(previous)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    first, *others = gc.get_threshold()
+    gc.set_threshold(first and max(first, _OBJECTS_BETWEEN_COLLECTIONS), *others)
+    try:
+        yield
+    finally:
+        gc.set_threshold(first, *others)

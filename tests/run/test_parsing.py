@@ -1,5 +1,7 @@
+import gc
 import textwrap
 
+import numpy as np
 import pytest
 import spacy
 import torch
@@ -13,6 +15,7 @@ from spacy_power.run.annotating import Annotator
 from spacy_power.run.pieces import pieces
 from spacy_power.run.pipeline import build_pipeline
 from spacy_power.run.speedups import speed_up
+from spacy_power.run.word_encoder import lighten
 
 ATTRIBUTES = ["ORTH", "TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
 
@@ -45,6 +48,16 @@ def test_the_tuned_pipeline_gives_what_the_plain_one_gives(articles, parser, nlp
     ]
 
 
+def test_the_lighter_encoder_gives_the_same_vectors(articles, parser):
+    model = parser.get_pipe("tok2vec").model
+    docs = [parser.make_doc(text) for text in ("", *articles["text"][:3], "", "No")]
+    light = model.copy()
+    lighten(light)
+    assert {"distinct_words", "convolution"} <= {node.name for node in light.walk()}
+    for found, expected in zip(light.predict(docs), model.predict(docs), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
 def test_the_speedups_step_aside_on_an_untested_version(parser, monkeypatch):
     monkeypatch.setattr(spacy, "__version__", "3.8.99")
     ruler = parser.get_pipe("attribute_ruler")
@@ -57,7 +70,9 @@ def test_the_speedups_step_aside_on_an_untested_version(parser, monkeypatch):
 def test_the_users_pipeline_and_threads_are_left_alone(parser):
     def state():
         ops = [node.ops for node in parser.get_pipe("parser").model.walk()]
-        return parser.pipe_names, ops, parser.get_pipe("lemmatizer").to_bytes(), torch.get_num_threads()
+        layers = [node.name for node in parser.get_pipe("ner").model.walk()]
+        lemmas = parser.get_pipe("lemmatizer").to_bytes()
+        return parser.pipe_names, ops, layers, lemmas, torch.get_num_threads(), gc.get_threshold()
 
     threads = torch.get_num_threads()
     torch.set_num_threads(2)

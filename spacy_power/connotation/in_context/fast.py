@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from spacy_power.connotation.in_context.slots import Cue, Slot
 from spacy_power.connotation.in_context.stored import unpack_words
@@ -28,10 +27,17 @@ class FastModel:
 
     def _batch(self, items: Sequence[Sequence[Cue]]) -> np.ndarray:
         rows, n_slots = self.rows, len(Slot)
-        slots = [number * n_slots + slot for number, cues in enumerate(items) for slot, word in cues if word in rows]
-        words = [rows[word] for cues in items for _, word in cues if word in rows]
-        counts = csr_array((np.ones(len(words), np.float32), (slots, words)), shape=(len(items) * n_slots, len(rows)))
-        state = (counts @ self.vectors).reshape(len(items), -1)
+        known = sorted(
+            (number * n_slots + slot, rows[word])
+            for number, cues in enumerate(items)
+            for slot, word in cues
+            if word in rows
+        )
+        slots, words = np.array(known, int).reshape(-1, 2).T
+        starts = np.flatnonzero(np.diff(slots, prepend=-1))
+        state = np.zeros((len(items) * n_slots, self.vectors.shape[1]), np.float32)
+        state[slots[starts]] = np.add.reduceat(self.vectors[words], starts)
+        state = state.reshape(len(items), -1)
         for weight, bias in self.layers[:-1]:
             state = np.maximum(state @ weight + bias, 0)
         weight, bias = self.layers[-1]
