@@ -25,12 +25,13 @@ _PATIENCE_SECONDS = 180
 
 
 class Measure(NamedTuple):
-    """One process's cost. `work` is the part of `seconds` that came after the models were loaded."""
+    """One process's cost. `work` is the part of `seconds` after the models were loaded, and `writing` its end."""
 
     tokens: int
     work: float
     seconds: float
     megabytes: float
+    writing: float = 0.0
 
 
 def measure(method: str, corpus: Path, output: Path, *options: str) -> Measure:
@@ -52,7 +53,8 @@ def measure(method: str, corpus: Path, output: Path, *options: str) -> Measure:
     last_line, finished = [(line, moment) for line, moment in log if line.startswith(("Tokens:", "Wrote"))][-1]
     tokens = int(last_line.split()[1]) if is_baseline else _count_tokens(output)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    result = Measure(tokens, finished - loaded, seconds, peak_bytes / 1e6)
+    analysed = next((moment for line, moment in log if line.startswith("Writing")), finished)
+    result = Measure(tokens, finished - loaded, seconds, peak_bytes / 1e6, finished - analysed)
     print(f"{output.name}: {tokens:,} tokens, {seconds:.1f} s, {result.work:.1f} s once loaded", file=sys.stderr)
     return result
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
-from scripts.benchmark import components
+from scripts.benchmark import components, neighbours
 from scripts.benchmark.markdown import table
 from scripts.benchmark.processes import (
     COMMAND,
@@ -32,6 +32,7 @@ _RUNS = {
     "both transformers": ("analyze", "--coref", "transformer", "--in-context", "transformer"),
 }
 _BEST, _FLOOR = "best plain parse", "Riveter's floor"
+_PLAIN = ("plain parse, as it comes", _BEST)
 _TRIALS = {
     "news": tuple(_RUNS),
     "speeches": (_BEST, "default", "both transformers"),
@@ -49,21 +50,26 @@ def report(corpora: dict[str, Path], folder: Path, n_rounds: int) -> Iterator[st
     best = {corpus: best_plain_options(corpora[corpus]) for corpus, runs in _TRIALS.items() if _BEST in runs}
     rounds = [_run_trials(corpora, folder, best) for _ in range(n_rounds)]
     results = {trial: Measure(*map(min, zip(*(each[trial] for each in rounds), strict=True))) for trial in rounds[0]}
+    # The trial of batch sizes is short, so the parse as it comes may yet be the faster.
+    plain = {corpus: min(results[corpus, run].work for run in _PLAIN if run in _TRIALS[corpus]) for corpus in best}
     rows = [
         (
             f"{corpus}, {results[corpus, 'default'].tokens:,} tokens",
             f"{run} ({' by '.join(best[corpus])})" if run == _BEST else run,
             f"{m.seconds:.1f}",
             f"{m.work:.1f}",
-            f"{m.work / results[corpus, _BEST].work:.2f}",
+            f"{m.writing:.1f}" if m.writing else "",
+            f"{m.work / plain[corpus]:.2f}",
             f"{m.megabytes:,.0f}",
         )
         for (corpus, run), m in results.items()
         if corpus in best
     ]
-    yield table(("Corpus", "Run", "Seconds in all", "Once loaded", "÷ best plain parse", "Peak MB"), rows)
-    yield table(("Measure", "Result"), [*_ratios(results), _agreement(corpora, folder)])
+    header = ("Corpus", "Run", "Seconds in all", "Once loaded", "Of that, exports", "÷ best plain parse", "Peak MB")
+    yield table(header, rows)
     with process_pool(1) as process:
+        shifted = process.submit(neighbours.report, corpora["short texts"]).result()
+        yield table(("Measure", "Result"), [*_ratios(results), _agreement(corpora, folder), shifted])
         yield process.submit(components.report, corpora["mixed"]).result()
 
 
