@@ -133,7 +133,7 @@ def test_excel_takes_the_sheet_with_texts_and_restores_carriage_returns(read, tm
         ("a.csv", "id,text\n,She left.\n", "has no 'id'"),
         ("a.csv", "lead,rest\nShe left the town.,He stayed at home.\n", "--text-column.*'lead', 'rest'"),
         ("a.csv.gz", "id,text\n1,She left.\n", "cannot be unpacked"),
-        ("a.csv.gz", gzip.compress(b"id,text\n1,She left.\n")[:-9], "cannot be unpacked"),
+        ("a.csv.gz", gzip.compress(b"id,text\n1,She left.\n", mtime=0)[:-9], "cannot be unpacked"),
         ("a.jsonl", '{"text": "She left."}\n{text}\n', "line 2, is not JSON"),
         ("a.jsonl", '{"text": ["She", "left"]}\n', "holds a list"),
         ("a.xlsx", "id,text\n", "not an Excel workbook"),
