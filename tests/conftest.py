@@ -1,3 +1,4 @@
+import gc
 import os
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,8 @@ from tests.made_up import make_study
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# As on the command line. By default, searching the loaded libraries for cycles takes a tenth of the tests' time.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
