@@ -29,16 +29,15 @@ FLOORS = [
 ]
 
 
-# The longest test comes first, so that other processes can share out the rest meanwhile.
-def test_swapping_genders_reverses_the_gap(data):
-    figures = measures.gender_swap(measures.Bench("en_core_web_sm", "fast", str(data), CASES))
-    assert figures["she_less_he_swapped"] == pytest.approx(-figures["she_less_he"], abs=0.02)
-
-
 @pytest.mark.parametrize(("coref", "measure", "ranges"), FLOORS, ids=[f"{c}-{m.__name__}" for c, m, _ in FLOORS])
 def test_a_figure_stays_in_its_range(data, coref, measure, ranges):
     figures = measure(measures.Bench("en_core_web_sm", coref, str(data), CASES))
     assert {name: figures[name] for name, (low, high) in ranges.items() if not low <= figures[name] <= high} == {}
+
+
+def test_swapping_genders_reverses_the_gap(data):
+    figures = measures.gender_swap(measures.Bench("en_core_web_sm", "fast", str(data), CASES))
+    assert figures["she_less_he_swapped"] == pytest.approx(-figures["she_less_he"], abs=0.02)
 
 
 @pytest.mark.parametrize(
