@@ -19,8 +19,7 @@ def main_subjects(p: PairTable) -> Fact:
 def pronouns_between(p: PairTable) -> Fact:
     """How often the anaphor's pronoun, and the other of "she" and "he", has been used since the candidate."""
     t = p.t
-    totals = (t.family == np.arange(len(Family))[:, None]).cumsum(axis=1)
-    counts = abs(totals[:, p.a - 1] - totals[:, p.c])
+    counts = p.between(t.family == np.arange(len(Family))[:, None])
     pairs, own = np.arange(len(p.a)), t.family[p.a]
     opposite = np.where(own == Family.SHE, Family.HE, Family.SHE)
     other = (t.gender[p.a] != 0) & (counts[opposite, pairs] > 0)

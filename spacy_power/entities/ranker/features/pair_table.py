@@ -73,9 +73,9 @@ class PairTable:
         return (rows >= 0) & ((rows == self.c) | ((alias[self.c] >= 0) & (alias[rows] == alias[self.c])))
 
     def between(self, counted: Bools) -> Ints:
-        """How many such mentions stand between the two."""
-        total = counted.cumsum()
-        return abs(total[self.a - 1] - total[self.c])
+        """How many such mentions stand between the two, for each row of `counted` if it has several."""
+        total = counted.cumsum(axis=-1)
+        return abs(total[..., self.a - 1] - total[..., self.c])
 
     def holds(self, extents: Ints, rows: Ints) -> Bools:
         """Whether each stretch of words holds the head of the mention in that row."""
