@@ -74,14 +74,16 @@ def test_the_users_pipeline_and_threads_are_left_alone(parser):
         lemmas = parser.get_pipe("lemmatizer").to_bytes()
         return parser.pipe_names, ops, layers, lemmas, torch.get_num_threads(), gc.get_threshold()
 
-    threads = torch.get_num_threads()
+    threads, thresholds = torch.get_num_threads(), gc.get_threshold()
     torch.set_num_threads(2)
+    gc.set_threshold(700)  # Below the worker's, or there would be nothing to restore.
     try:
         before = state()
         analyze(["She thanked him."], nlp=parser)
         assert state() == before
     finally:
         torch.set_num_threads(threads)
+        gc.set_threshold(*thresholds)
 
 
 def test_one_long_document_shows_progress(articles, parser, monkeypatch):
