@@ -14,9 +14,9 @@ unexport INPUT OUTPUT
 
 demo: setup
 ifeq ($(DEMO_INPUT),)
-	$(BIN)/spacy-power analyze examples/articles.csv -o "$$DEMO_OUTPUT" --groups examples/groups.yml --by outlet --triggers all --overwrite
+	$(BIN)/spacy-power analyze examples/articles.csv -o "$$DEMO_OUTPUT" --groups examples/groups.yml --by outlet --overwrite
 else
-	$(BIN)/spacy-power analyze "$$DEMO_INPUT" -o "$$DEMO_OUTPUT" --triggers all --overwrite
+	$(BIN)/spacy-power analyze "$$DEMO_INPUT" -o "$$DEMO_OUTPUT" --overwrite
 endif
 
 test: setup

@@ -82,7 +82,7 @@ def analyze(
         sections: "auto" finds chapter headings, a regex matches them, and None seeks none.
         split_sections: Whether each section is a document with people of its own.
         in_context: The model of the scores in context: "fast" (the default), "transformer", a folder or "none".
-        triggers: "verbs" (the default), or "all" to add the events that nouns and states name.
+        triggers: "all" (the default), or "verbs" to leave out the events that nouns and states name.
 
     Returns:
         The study. One warning lists any input that was left out or in doubt, and any document that failed.

@@ -15,7 +15,7 @@ from scripts.benchmark.markdown import table
 _ROUNDS = 3
 _SETTINGS: dict[str, dict[str, Any]] = {
     '`in_context="none"`': {"power_connotation": {"in_context": "none"}},
-    '`triggers="all"`': {"power_connotation": {"triggers": "all"}},
+    '`triggers="verbs"`': {"power_connotation": {"triggers": "verbs"}},
     '`in_context="transformer"`': {"power_connotation": {"in_context": "transformer"}},
     '`coref="none"`': {"entity_power": {"coref": "none"}},
     '`coref="transformer"`': {"entity_power": {"coref": "transformer"}},

@@ -14,7 +14,7 @@ CONTROLS = {
 
 def run(workspace: Workspace) -> None:
     """Write docs/worked/films.md."""
-    study = workspace.analyze("films", workspace.fetch("corpora/plots"), triggers="all").with_groups(GROUPS)
+    study = workspace.analyze("films", workspace.fetch("corpora/plots")).with_groups(GROUPS)
     gaps = {
         dimension: {name: study.compare(dimension=dimension, controls=each).iloc[0] for name, each in CONTROLS.items()}
         for dimension in DIMENSIONS

@@ -46,7 +46,7 @@ def analyze(
     split_sections: Annotated[
         bool, option("People", "Make each section a document with people of its own.", None, "--split-sections")
     ] = False,
-    triggers: Annotated[Triggers | None, option("Pipeline", "all adds the events of nouns and states.")] = None,
+    triggers: Annotated[Triggers | None, option("Pipeline", "verbs leaves out the events of nouns and states.")] = None,
     in_context: Annotated[
         str | None, option("Pipeline", "Scores in context: fast (the default), transformer, none or a folder.", "MODEL")
     ] = None,

@@ -25,7 +25,7 @@ from spacy_power.pipeline.stored import StoredInOneFile
 FrameFinder = Callable[[Tree, Container[str]], list[Clause]]
 
 
-FORMAT = 2
+FORMAT = 3
 
 
 class PowerConnotation(StoredInOneFile):
@@ -35,7 +35,7 @@ class PowerConnotation(StoredInOneFile):
         scorer: Gives predicates their scores.
         in_context: Gives each participant its scores in context, or None to leave those out.
         finder: Finds the verbs and their arguments.
-        triggers: "all" adds the events that nouns and states name.
+        triggers: "verbs" leaves out the events that nouns and states name.
         require_theme: Whether a verb needs a theme to be scored for power.
         negated: "skip" leaves a negated frame unscored, and "score" scores it.
     """
@@ -48,7 +48,7 @@ class PowerConnotation(StoredInOneFile):
         in_context: InContextScorer | None,
         *,
         finder: FrameFinder = find_clauses,
-        triggers: str = "verbs",
+        triggers: str = "all",
         require_theme: bool = True,
         negated: Literal["skip", "score"] = "skip",
     ) -> None:
@@ -137,14 +137,17 @@ class PowerConnotation(StoredInOneFile):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         in_context = self.in_context and self.in_context.to_bytes()
-        return srsly.msgpack_dumps({"format": FORMAT, "scorer": self.scorer.to_bytes(), "in_context": in_context})
+        return srsly.msgpack_dumps(
+            {"format": FORMAT, "scorer": self.scorer.to_bytes(), "in_context": in_context, "triggers": self.triggers}
+        )
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored = srsly.msgpack_loads(data)
         if stored["format"] == 1:  # It was the scorer alone, so the bundled in-context model stays.
-            stored = {"scorer": data, "in_context": None}
-        elif stored["format"] != FORMAT:
+            stored = {"scorer": data, "in_context": None, "triggers": "verbs"}
+        elif stored["format"] not in (2, FORMAT):
             raise PowerError(f"The saved scores have format {stored['format']!r}, not {FORMAT}. Upgrade spacy_power.")
+        self.triggers = stored.get("triggers", self.triggers)  # Format 2 has them in its config alone.
         self.scorer.from_bytes(stored["scorer"])
         if self.in_context and stored["in_context"]:
             self.in_context.from_bytes(stored["in_context"])

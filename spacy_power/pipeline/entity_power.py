@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self, get_args
 
 import srsly
@@ -45,6 +43,8 @@ class EntityPower(StoredInOneFile):
         people_words: More nouns that count as people.
         encoder: A local folder to read the transformer from, instead of the hub.
         cast: The people whom the user names; see `read_cast`.
+        triggers: What names an event, where no `power_connotation` has found the frames.
+        pipe_config: The pipeline's `get_pipe_config`.
 
     Attributes:
         connotation: Scores the frames where no `power_connotation` has.
@@ -61,6 +61,8 @@ class EntityPower(StoredInOneFile):
         people_words: Iterable[str],
         encoder: str | None,
         cast: CastSource | None = None,
+        triggers: str = "all",
+        pipe_config: Callable[[str], dict[str, Any]] | None = None,
     ) -> None:
         if not kinds or not set(kinds) <= set(get_args(Kind)):
             raise PowerError(f"kinds is {list(kinds)}. Choose one or more of {', '.join(get_args(Kind))}.")
@@ -69,10 +71,26 @@ class EntityPower(StoredInOneFile):
         self.kinds = frozenset(kinds)
         self.people_words = frozenset(word.lower() for word in people_words)
         self.encoder = encoder
-        self.connotation = PowerConnotation(Scorer(), InContextScorer())
+        self.connotation = PowerConnotation(Scorer(), InContextScorer(), triggers=triggers)
         self._cast_source = cast
         if not isinstance(cast, str | PathLike):
             self.cast = read_cast(cast)
+        self._name = "entity_power"
+        self._pipe_config = pipe_config if isinstance(cast, Mapping) else None
+
+    @property
+    def name(self) -> str:
+        """The component's name in its pipeline."""
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        # spaCy sets this once it has stored the settings, which a factory cannot change. It would write each key of a
+        # mapping as a section of the config, and then fail to read one such as "Mrs. Lee". So the cast becomes a list.
+        self._name = name
+        if self._pipe_config:
+            self._pipe_config(name)["cast"] = [entry.to_dict() for entry in self.cast]
+            self._pipe_config = None
 
     @cached_property
     def cast(self) -> tuple[CastEntry, ...]:
@@ -160,17 +178,6 @@ class EntityPower(StoredInOneFile):
             "cast": [entry.to_dict() for entry in self.cast],
         }
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Write the component to a folder, and take a cast that is a mapping out of its pipeline's config file.
-
-        spaCy writes each name there as a section, and then cannot read one such as "Mrs. March".
-        """
-        super().to_disk(path)
-        config = Path(path).parent / "config.cfg"
-        if isinstance(self._cast_source, Mapping) and config.is_file():
-            sections = rf"(?ms)^\[components\.{re.escape(Path(path).name)}\.cast[].].*?(?=^\[|\Z)"
-            config.write_text(re.sub(sections, "", config.read_text("utf-8")), "utf-8")
-
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(
             {
@@ -182,6 +189,7 @@ class EntityPower(StoredInOneFile):
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored = srsly.msgpack_loads(data)
+        self.connotation.triggers = "verbs"  # Before format 3, the only kind that this component found.
         self.connotation.from_bytes(stored["connotation"])
         self.resolver = Resolver.from_bytes(stored["resolver"], self.encoder)
         self.cast = read_cast(stored.get("cast"))

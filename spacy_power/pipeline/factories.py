@@ -9,6 +9,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 import spacy_power.pipeline.doc.extensions  # noqa: F401
+from spacy_power.errors import PowerError
 from spacy_power.pipeline.loading import require_english
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ _PARSE = ["token.dep", "token.head", "token.lemma", "token.pos", "token.tag"]
         "negated": "skip",
         "encoder": None,
         "in_context": "fast",
-        "triggers": "verbs",
+        "triggers": "all",
         "finder": {"@misc": "spacy_power.FrameFinder.v1"},
     },
 )
@@ -78,6 +79,7 @@ def make_power_connotation(
         "people_words": [],
         "encoder": None,
         "cast": None,
+        "triggers": "all",
     },
 )
 def make_entity_power(
@@ -89,13 +91,24 @@ def make_entity_power(
     people_words: list[str],
     encoder: str | None,
     cast: Any,
+    triggers: Literal["verbs", "all"],
 ) -> "EntityPower":
     """Build the component that finds entities and credits them with frames."""
     from spacy_power.pipeline.entity_power import EntityPower
 
     require_english(nlp)
+    finders = [pipe for each, pipe in nlp.pipeline if nlp.get_pipe_meta(each).factory == "power_connotation"]
+    if triggers == "verbs" and any(getattr(pipe, "triggers", triggers) != triggers for pipe in finders):
+        raise PowerError('The pipeline\'s power_connotation finds the events, so give triggers="verbs" to that.')
     return EntityPower(
-        coref=coref, clusters_prefix=clusters_prefix, kinds=kinds, people_words=people_words, encoder=encoder, cast=cast
+        coref=coref,
+        clusters_prefix=clusters_prefix,
+        kinds=kinds,
+        people_words=people_words,
+        encoder=encoder,
+        cast=cast,
+        triggers=triggers,
+        pipe_config=nlp.get_pipe_config,
     )
 
 

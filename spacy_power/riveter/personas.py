@@ -122,7 +122,8 @@ class Personas:
 def run(texts: list[str], verbs: VerbScores, dimension: str, people: list[str], patterns: Mapping[str, Any]) -> Study:
     """Analyse texts with a lexicon's verbs alone, whether or not they have an object."""
     nlp = load_parser(DEFAULT_MODEL)
-    connotation: Any = nlp.add_pipe("power_connotation", config={"require_theme": False, "in_context": "none"})
+    settings = {"require_theme": False, "in_context": "none", "triggers": "verbs"}
+    connotation: Any = nlp.add_pipe("power_connotation", config=settings)
     connotation.scorer = Scorer(lexicon=_lexicon(verbs, dimension), predict=False)
     kinds = {"kinds": list(get_args(Kind))} if patterns else {}  # A pattern may be for a wolf or a virus.
     nlp.add_pipe("entity_power", config={"people_words": people, **kinds})

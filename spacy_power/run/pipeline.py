@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import spacy
 import srsly
@@ -57,6 +57,10 @@ def build_pipeline(
     else:
         own = load_parser(str(nlp or DEFAULT_MODEL))
     present = _ours(own)
+    # A power_connotation that is added here takes over from entity_power, and keeps its triggers.
+    triggers = settings.get("entity_power", {}).get("triggers", "all")
+    if "entity_power" in present:
+        triggers = cast(Any, own.get_pipe(present["entity_power"])).connotation.triggers
     for component in COMPONENTS:
         config = dict(settings.get(component, {}))
         if component in present and config:
@@ -65,6 +69,7 @@ def build_pipeline(
                 "Leave the setting out, or give a pipeline without that component."
             )
         if component not in present:
+            config = {"triggers": triggers, **config} if component == "power_connotation" else config
             try:
                 own.add_pipe(component, config=config, before=present.get("entity_power"))
             except ConfigValidationError as error:
@@ -72,9 +77,9 @@ def build_pipeline(
     _apply(options or StudyOptions(), own)
     # A pipeline that cannot work should say so now and once, not for each document.
     entity_power: Any = own.get_pipe(_ours(own)["entity_power"])
-    cast, entity_power.cast = entity_power.cast, ()  # Its filters need a document of the corpus.
+    members, entity_power.cast = entity_power.cast, ()  # Its filters need a document of the corpus.
     own("The officer thanked Maria, and she smiled.")
-    entity_power.cast = cast
+    entity_power.cast = members
     return own
 
 

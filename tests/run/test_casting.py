@@ -126,12 +126,15 @@ def test_an_entity_rulers_id_makes_a_member():
     assert [mention.text for mention in entities["Edward Hyde"].mentions] == ["Jekyll", "Hyde"]
 
 
-def test_a_cast_in_a_config_is_saved_with_its_pipeline(parser, tmp_path):
+@pytest.mark.parametrize("way", ["folder", "bytes"])
+def test_a_cast_in_a_config_is_saved_with_its_pipeline(parser, tmp_path, way):
     nlp = spacy.blank("en")
-    nlp.add_pipe("entity_power", config={"cast": {"Mrs. March": {"aliases": ["Marmee"]}, "Aunt March": None}})
+    cast = {"Mrs. March": {"aliases": ["Marmee"]}, "Aunt March": None, "Ke$ha": None}
+    nlp.add_pipe("entity_power", config={"cast": cast})
     nlp.to_disk(tmp_path)
-    doc = spacy.load(tmp_path)(parser("Marmee hugged Aunt March."))
-    assert set(doc._.entity_power) == {"Mrs. March", "Aunt March"}
+    copy = spacy.load(tmp_path) if way == "folder" else type(nlp).from_config(nlp.config).from_bytes(nlp.to_bytes())
+    assert set(copy(parser("Marmee hugged Aunt March."))._.entity_power) == {"Mrs. March", "Aunt March"}
+    assert [entry.name for entry in copy.get_pipe("entity_power").cast] == list(cast)
 
 
 def test_a_drafted_cast_gives_the_entities_that_it_came_from(parser):

@@ -17,7 +17,7 @@ from spacy_power.training.head.evaluate import disagreement
 def uses_with_theme(texts: Iterable[str], model: str = "en_core_web_sm") -> list[Use]:
     """Return the frames that have a theme, copulas and "have" aside."""
     nlp = load_parser(model)
-    nlp.add_pipe("power_connotation")
+    nlp.add_pipe("power_connotation", config={"triggers": "verbs"})
     return [
         Use(frame.predicate, _words(frame.agents), _words(frame.themes), frame.verb.sent.text)
         for doc in nlp.pipe(texts, batch_size=4)

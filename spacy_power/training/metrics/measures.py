@@ -52,8 +52,8 @@ class Bench:
 
     @cached_property
     def nlp(self) -> Language:
-        """The pipeline with the bundled head alone."""
-        return self.pipeline()
+        """The pipeline with the bundled head alone, and the verbs that the gold data marks."""
+        return self.pipeline(triggers="verbs")
 
     def path(self, name: str) -> Path:
         """Return a file or folder of the public data."""
@@ -83,7 +83,7 @@ def credits(bench: Bench) -> Figures:
 
 def cases(bench: Bench) -> Figures:
     """The share of the cases that hold, without and with the Sap lexicon."""
-    with_sap = bench.pipeline(lexicon=str(bench.path("sap/agency_power.csv")))
+    with_sap = bench.pipeline(triggers="verbs", lexicon=str(bench.path("sap/agency_power.csv")))
     return {
         "cases_head": cases_held(bench.nlp, bench.cases),
         "cases_sap": cases_held(with_sap, bench.cases),

@@ -33,12 +33,14 @@ class Scoring(NamedTuple):
 
 
 SCORINGS = {
-    "Verb labels": Scoring({"in_context": "none"}, ""),
+    "Verb labels": Scoring({"in_context": "none", "triggers": "verbs"}, ""),
     # At about a second for each verb, the other tests would take many hours.
-    'Verb labels, `mode="context"`': Scoring({"in_context": "none", "mode": "context"}, "", ["sentences"]),
+    'Verb labels, `mode="context"`': Scoring(
+        {"in_context": "none", "mode": "context", "triggers": "verbs"}, "", ["sentences"]
+    ),
+    "In context, `fast`, verbs alone": Scoring({"triggers": "verbs"}),
     "In context, `fast`": Scoring({}),
-    "In context, `fast`, all triggers": Scoring({"triggers": "all"}),
-    "In context, `transformer`, all triggers": Scoring({"in_context": "transformer", "triggers": "all"}),
+    "In context, `transformer`": Scoring({"in_context": "transformer"}),
 }
 
 
