@@ -16,6 +16,7 @@ FIXTURES = Path(__file__).with_name("fixtures")
 HELD = json.loads((FIXTURES / "held.json").read_text("utf-8"))
 SECOND = FIXTURES.with_name("fixtures_2")
 SECOND_HELD = json.loads((SECOND / "held.json").read_text("utf-8"))
+ACROSS = SECOND / "across"
 TABLES = {
     "events": lambda study: study.events,
     "mentions": lambda study: study.mentions,
@@ -120,3 +121,10 @@ def test_a_pipeline_of_format_2_holds_its_cast_resolver_and_models(parser):
 def test_an_in_context_model():
     study = spacy_power.analyze(["They arrested Maria."], in_context=SECOND / "in_context")
     assert study.events["power_in_context"].tolist() == pytest.approx([0.775, -0.8])
+
+
+def test_a_study_of_format_2_keeps_who_is_who_across_its_documents():
+    study, held = spacy_power.load(ACROSS / "study"), json.loads((ACROSS / "held.json").read_text("utf-8"))
+    tables = {"mentions": study.mentions, "groups": study.events, "scores": study.scores("entities", samples=0)}
+    for name, table in tables.items():
+        assert_holds(table[held[name]["columns"]], held[name])
