@@ -6,6 +6,7 @@ from pathlib import Path
 import spacy_power
 
 LAYERS = [
+    "layout",
     "files",
     "conditions",
     "frames",

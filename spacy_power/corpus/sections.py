@@ -4,33 +4,20 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import regex
 
-from spacy_power.corpus.cleaning import body_lines
 from spacy_power.corpus.document import Document
-from spacy_power.corpus.headings import LONGEST_LINE, Heading, find_headings
 from spacy_power.corpus.spool import Corpus
 from spacy_power.errors import PowerError
 from spacy_power.files.cells import some
+from spacy_power.layout.blocks import Layout, read_layout
+from spacy_power.layout.cleaned import Cleaned
+from spacy_power.layout.headings import LONGEST_LINE, Heading, Outline, find_headings
 
 AUTO = "auto"
 PATTERN_SECONDS = 1
-
-
-class Sections(NamedTuple):
-    """The structure of a document, in offsets into its own text.
-
-    Attributes:
-        headings: Each opens a section.
-        contents: Tables of contents, which are not analysed.
-        first: The number of the first heading's section.
-    """
-
-    headings: list[Heading]
-    contents: list[tuple[int, int]]
-    first: int = 1
 
 
 def check_pattern(pattern: Any) -> None:
@@ -47,24 +34,23 @@ def check_pattern(pattern: Any) -> None:
         raise PowerError(f"sections is {pattern!r}, which matches an empty line. Make it match the headings alone.")
 
 
-def find_sections(document: Document, pattern: str | None, *, any_titles: bool = False) -> Sections:
-    """Find a document's headings by a pattern, or unaided if that is "auto"; see `find_headings`."""
-    if document.section:
-        number, title, length = document.section
-        if number:
-            return Sections([Heading(0, length, title)], [], number)
-        return find_sections(document._replace(section=None), AUTO)._replace(headings=[])
-    if pattern is None:
-        return Sections([], [])
-    lines = body_lines(document.text)
-    headings, contents = find_headings(lines.text, any_titles=any_titles)
-    if pattern != AUTO:
-        matched = _matches(pattern, lines.text)
-        headings = [each for each in matched if not any(start <= each.start < end for start, end in contents)]
-    return Sections(
-        [Heading(*lines.locate(start, end), title) for start, end, title in headings],
-        [lines.locate(start, end) for start, end in contents],
-    )
+def layout_of(document: Document, pattern: str | None, *, any_titles: bool = False) -> Layout:
+    """Read a document's blocks, with the headings that a pattern matches, or else "auto" ones; see `find_headings`."""
+
+    def outline(page: Cleaned, found: Outline) -> Outline:
+        if document.section:
+            number, title, length = document.section
+            return Outline([Heading(0, page.find(length), title)], []) if number else Outline([], found.contents)
+        if pattern is None:
+            return Outline([], [])
+        if pattern == AUTO:
+            return find_headings(page.text, any_titles=True) if any_titles and not found.are_worded else found
+        listed = found.contents
+        return Outline(
+            [h for h in _matches(pattern, page.text) if not any(a <= h.start < b for a, b in listed)], listed
+        )
+
+    return read_layout(document.text, outline)
 
 
 def _matches(pattern: str, text: str) -> list[Heading]:
@@ -116,16 +102,17 @@ class SplitCorpus(Corpus):
     def _split(self, document: Document) -> Iterator[Document]:
         if document.parse is not None:
             raise PowerError(f"Document {document.doc_id!r} is already parsed, so it cannot be split. Give its text.")
-        headings = find_sections(document, self._pattern, any_titles=True).headings
-        if not headings:
+        page, _, found = layout_of(document, self._pattern, any_titles=True)
+        if not found:
             yield document
             return
-        text, lines = document.text, body_lines(document.text)
-        start, end = lines.locate(0, len(lines.text))
+        text, starts, ends = document.text, page.starts.item, page.ends.item
+        start, end = page.locate(len(page.text) - len(page.text.lstrip()), len(page.text.rstrip()))
+        headings = [Heading(starts(a), ends(b - 1) if a < b else starts(a), title) for a, b, title in found]
         if (front := text[start : headings[0].start]).strip():
             yield document._replace(doc_id=f"{document.doc_id}#0", text=front, section=(0, "", 0))
-        ends = [*(heading.start for heading in headings[1:]), end]
-        for number, (heading, end) in enumerate(zip(headings, ends, strict=True), start=1):
+        limits = [*(heading.start for heading in headings[1:]), end]
+        for number, (heading, end) in enumerate(zip(headings, limits, strict=True), start=1):
             section = number, heading.title, heading.end - heading.start
             yield document._replace(
                 doc_id=f"{document.doc_id}#{number}", text=text[heading.start : end], section=section

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from spacy_power.corpus.cleaning import body
 from spacy_power.corpus.document import Document, ReadOptions
 from spacy_power.corpus.metadata import Column
 from spacy_power.corpus.metadata_table import MetadataTable
@@ -18,6 +17,7 @@ from spacy_power.corpus.sources import as_paths, read_documents
 from spacy_power.errors import PowerError
 from spacy_power.files.cells import EXCEL_CELL_CHARS, as_text, is_blank, some, storable
 from spacy_power.files.limits import cell_too_long
+from spacy_power.layout.marks import gutenberg_boilerplate
 
 
 class Corpus:
@@ -84,7 +84,7 @@ class Corpus:
 
     def _keep(self, document: Document, reading: ReadOptions) -> bytes:
         doc_id, text = document.doc_id, document.text
-        if document.parse is None and body(text) != (0, len(text)):
+        if document.parse is None and any(gutenberg_boilerplate(text)):
             reading.notes.add("Project Gutenberg's header and licence were skipped in {}.", doc_id)
         if len(text) == EXCEL_CELL_CHARS:
             remark = f"Excel may have cut off {{}}: the text has the {EXCEL_CELL_CHARS:,} characters that fill a cell."

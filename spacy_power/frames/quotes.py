@@ -36,11 +36,13 @@ class Quote:
         first: Position of its first word, which is usually the opening mark.
         last: Position of its last word.
         closed: False where a speech runs on into the next paragraph.
+        set_off: Whether it is a block of quoted lines, which has no quotation marks.
     """
 
     first: int
     last: int
     closed: bool
+    set_off: bool = False
 
 
 class _Mark(NamedTuple):
@@ -68,25 +70,36 @@ def find_quotes(words: list[Word], text: str) -> tuple[list[Quote], list[Quote]]
     paragraphs = _read_paragraphs(words, text)
     quotes: list[Quote] = []
     tales: list[Quote] = []
-    for speech in _speeches(list(_pair_paragraphs(paragraphs))):
+    for speech in _speeches([quote for run in _runs(words, paragraphs) for quote in _pair_paragraphs(run)]):
         first, last = speech[0].first, speech[-1].last
         if len(speech) < _TALE_PARAGRAPHS or last - first < _TALE_WORDS:
             quotes += speech
             continue
         tales.append(Quote(first, last, speech[-1].closed))
         quotes += _pair_paragraphs([_inside(part, paragraphs[words[part.first].paragraph]) for part in speech])
-    return quotes, tales
+    quoted = [paragraph for paragraph in paragraphs.values() if words[paragraph.first].kind == "quoted"]
+    goes_on = {paragraph.first - 1 for paragraph in quoted}
+    quotes += [Quote(first, last, last not in goes_on, set_off=True) for first, last, _ in quoted]
+    return sorted(quotes, key=lambda quote: quote.first), tales
 
 
-def _read_paragraphs(words: list[Word], text: str) -> list[_Paragraph]:
+def _read_paragraphs(words: list[Word], text: str) -> dict[int, _Paragraph]:
     starts = [word.start for word in words]
     marks = defaultdict(list)
-    for match in _MARK.finditer(text):
+    for match in _MARK.finditer(text) if words else ():
         word = words[bisect_right(starts, match.start()) - 1]
-        if not (match[0] in _SINGLE_MARKS and _ELISION.match(text, match.end())):
+        is_read = word.start <= match.start() < word.end
+        if is_read and not (match[0] in _SINGLE_MARKS and _ELISION.match(text, match.end())):
             marks[word.paragraph].append(_read_mark(match, word))
     grouped = ((number, list(group)) for number, group in groupby(words, key=lambda word: word.paragraph))
-    return [_Paragraph(group[0].i, group[-1].i, marks[number]) for number, group in grouped]
+    return {number: _Paragraph(group[0].i, group[-1].i, marks[number]) for number, group in grouped}
+
+
+def _runs(words: list[Word], paragraphs: dict[int, _Paragraph]) -> Iterator[list[_Paragraph]]:
+    """No quotation runs on past a speaker's label, or into quoted lines."""
+    for is_apart, run in groupby(paragraphs.values(), key=lambda each: words[each.first].kind in ("name", "quoted")):
+        if not is_apart:
+            yield list(run)
 
 
 def _read_mark(match: re.Match[str], word: Word) -> _Mark:

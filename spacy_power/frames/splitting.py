@@ -1,6 +1,7 @@
 """Split the tokens that hold several words.
 
-The tokenizer leaves `Marlborough!"--cried` in one piece, and `merge_noun_chunks` makes one token of "her young doctor".
+The tokenizer leaves `Marlborough!"--cried` and `Prewitt.[3` in one piece,
+and `merge_noun_chunks` makes one token of "her young doctor".
 One piece keeps the token's place in the parse, and the others hang from it.
 """
 
@@ -36,16 +37,23 @@ _TAGS = {word: tags for tags, members in _CLOSED_CLASSES.items() for word in mem
 _MODIFIER_DEPS = {"DET": "det", "PRON": "poss", "NUM": "nummod", "PROPN": "compound", "ADJ": "amod", "PUNCT": "punct"}
 
 
-def split_tokens(tokens: list[Word]) -> list[Word]:
-    """Return the words of these tokens, which have their heads but not yet their positions and children."""
+def split_tokens(tokens: list[Word], text: str) -> list[Word]:
+    """Return the words of these tokens, which have their heads but not yet their positions and children.
+
+    Args:
+        tokens: The tokens.
+        text: Their text, with spaces for what is not read. A token that is partly so keeps only its words.
+    """
+    marked = {token for token in tokens if not text.startswith(token.text, token.start)}
     joined = {token for token in tokens if _PARTING.search(token.text) and any(map(str.isalpha, token.text))}
-    joined |= set(_final_pronouns(tokens))
+    joined = {token for token in joined.union(marked, _final_pronouns(tokens)) if text[token.start : token.end].strip()}
     if not joined:
         return tokens
     usual: dict[str, Counter[Tags]] = defaultdict(Counter)
     for token in tokens:
-        usual[token.text][token.pos, token.tag, token.lemma] += 1
-    return [word for token in tokens for word in (_split(token, usual) if token in joined else [token])]
+        if token not in marked:
+            usual[token.text][token.pos, token.tag, token.lemma] += 1
+    return [word for token in tokens for word in (_split(token, text, usual) if token in joined else [token])]
 
 
 def _final_pronouns(tokens: list[Word]) -> Iterator[Word]:
@@ -66,8 +74,9 @@ def _descends(word: Word, ancestor: Word) -> bool:
     return word is ancestor
 
 
-def _split(token: Word, usual: dict[str, Counter[Tags]]) -> list[Word]:
-    pieces = [_piece(token, match, usual) for match in _PIECE.finditer(token.text)]
+def _split(token: Word, text: str, usual: dict[str, Counter[Tags]]) -> list[Word]:
+    pieces = [_piece(token, match, usual) for match in _PIECE.finditer(text, token.start, token.end)]
+    is_marked = not text.startswith(token.text, token.start)
     is_phrase = " " in token.text
     spelt = [piece for piece in pieces if piece.pos not in ("PUNCT", "PART")] or pieces
     alike = [piece for piece in spelt if piece.pos == token.pos] or spelt
@@ -80,6 +89,8 @@ def _split(token: Word, usual: dict[str, Counter[Tags]]) -> list[Word]:
     token.text, token.lower, token.start = heir.text, heir.lower, heir.start
     if not is_phrase and heir.pos != "X":
         token.pos, token.tag = heir.pos, heir.tag
+    elif is_marked:
+        token.pos, token.tag, token.lemma = _ordinary_tags(token)
     if heir.pos == "PRON":
         token.ent = ""
     pieces[position] = token
@@ -90,7 +101,7 @@ def _split(token: Word, usual: dict[str, Counter[Tags]]) -> list[Word]:
 
 def _piece(token: Word, match: re.Match[str], usual: dict[str, Counter[Tags]]) -> Word:
     piece = copy(token)
-    piece.text, piece.start, piece.head, piece.ent = match[0], token.start + match.start(), token, ""
+    piece.text, piece.start, piece.head, piece.ent = match[0], match.start(), token, ""
     piece.lower = piece.lemma = piece.text.lower()
     if not any(map(str.isalnum, piece.text)):
         piece.pos, piece.tag = "PUNCT", ":"
@@ -104,6 +115,18 @@ def _piece(token: Word, match: re.Match[str], usual: dict[str, Counter[Tags]]) -
         piece.pos, piece.tag = ("PROPN", "NNP") if piece.text[0].isupper() else ("X", "XX")
     piece.dep = "punct" if piece.pos == "PUNCT" else "dep"
     return piece
+
+
+def _ordinary_tags(word: Word) -> Tags:
+    """Look up a word that the tagger saw only with a mark on it."""
+    from lemminflect import getAllLemmas
+
+    lemmas = getAllLemmas(word.lower)
+    if "VERB" in lemmas and (word.pos == "VERB" or "NOUN" not in lemmas):
+        return "VERB", word.tag if word.pos == "VERB" else "VBD", lemmas["VERB"][0]
+    if "NOUN" in lemmas:
+        return "NOUN", "NN" if word.lower in lemmas["NOUN"] else "NNS", lemmas["NOUN"][0]
+    return word.pos, word.tag, word.lower
 
 
 def _attach_modifiers(modifiers: list[Word], noun: Word) -> None:

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from spacy_power.errors import PowerError
-from spacy_power.frames.datelines import cut_datelines
+from spacy_power.frames.fitting import fit_to_blocks, make_name
 from spacy_power.frames.name_tags import mend_names
 from spacy_power.frames.quotes import Quote, find_quotes
-from spacy_power.frames.speaker_labels import SpeakerLabel, read_speaker_labels
 from spacy_power.frames.splitting import split_tokens
+from spacy_power.layout.blocks import Block, Kind, read_layout
 
-# The span group that holds the headings of chapters, if an earlier step found any.
-HEADINGS = "power_headings"
+# The key in `user_data` of a Doc whose layout is known: its text with spaces for what is not read, and its blocks.
+LAYOUT = "power_layout"
 
 _COLUMNS: list[int | str] = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
 _NUMBERS: list[int | str] = ["IDX", "HEAD", "ENT_IOB", "SENT_START"]
 _INSIDE_ENTITY = 1
-_LINE_ENDERS = tuple(".!?:\"”’'")
 
 
 class Word:
-    """A token that is not white space, or one word of a token that holds several.
+    """A token that is read, as white space, boilerplate and marks are not, or one word of a token that holds several.
 
     Attributes:
         i: Position among the words.
@@ -37,15 +37,15 @@ class Word:
         ent: Label of the named entity that it is in, or "".
         ent_start: Position of that entity's first word, or -1.
         sentence: Number of its sentence.
-        paragraph: Number of its paragraph.
+        paragraph: Number of its block.
+        kind: The kind of its block.
         quote: Number of its quotation, or -1.
         tale: Number of the tale that it is part of, or -1.
         section: Number of its chapter, from 1, or 0 before the first heading.
-        in_heading: Whether it is part of a chapter's heading, which is not prose.
     """
 
     __slots__ = (
-        "children", "dep", "ent", "ent_start", "head", "i", "in_heading", "left", "lemma", "lower", "paragraph", "pos",
+        "children", "dep", "ent", "ent_start", "head", "i", "kind", "left", "lemma", "lower", "paragraph", "pos",
         "quote", "right", "section", "sentence", "start", "tag", "tale", "text", "token",
     )  # fmt: skip
 
@@ -69,12 +69,17 @@ class Word:
     quote: int
     tale: int
     section: int
-    in_heading: bool
+    kind: Kind
 
     @property
     def end(self) -> int:
         """Offset just past its last character."""
         return self.start + len(self.text)
+
+    @property
+    def in_heading(self) -> bool:
+        """Whether it is part of a chapter's heading, which is not prose."""
+        return self.kind == "heading"
 
     def child(self, *deps: str) -> Word | None:
         """Return its first child with one of these dependency labels."""
@@ -91,15 +96,26 @@ class Word:
         return f"{self.text}/{self.dep}"
 
 
+class LabelledTurn(NamedTuple):
+    """What a speaker says without a break: the positions of its first and last words, and of one of their name."""
+
+    first: int
+    last: int
+    name: int
+
+
 @dataclass(frozen=True)
 class Tree:
-    """The words of a document, linked by their dependencies, and its quotations, tales and speaker labels."""
+    """The words of a document, linked by their dependencies, and its quotations, tales and labelled turns.
+
+    Its text is the Doc's, with spaces in the place of whatever is not read.
+    """
 
     text: str
     words: list[Word]
     quotes: list[Quote]
     tales: list[Quote] = field(default_factory=list)
-    labels: list[SpeakerLabel] = field(default_factory=list)
+    labels: list[LabelledTurn] = field(default_factory=list)
 
     def lower_at(self, i: int) -> str:
         """Return the lower-cased word at a position, or "" beyond either end."""
@@ -112,22 +128,32 @@ def read_tree(doc: Doc) -> Tree:
     Raises:
         PowerError: If the Doc has words but lacks a parse, tags or lemmas.
     """
-    words, text = _read_words(doc)
+    original = doc.text
+    text, plain = doc.user_data.get(LAYOUT) or read_layout(original).in_original(original)
+    blocks = [Block(*block) for block in plain]
+    words = _read_words(doc)
     if words:
         _require_annotation(doc, words)
+    words = fit_to_blocks(split_tokens(words, text), blocks, text, original)
+    section = 0
+    for _, group in groupby(words, key=lambda word: word.paragraph):
+        block = list(group)
+        section += block[0].in_heading
+        for word in block:
+            word.section = section
+        if block[0].kind == "name":
+            make_name(block)
+    _link(words)
     _part_pairs(words)
-    _number_paragraphs(words, text)
-    _number_sections(words, doc)
     mend_names(words)
-    labels = read_speaker_labels(words, text)
-    quotes, tales = find_quotes(words, text)
+    quotes, tales = find_quotes(words, original)
     for number, quote in enumerate(quotes):
         for word in words[quote.first : quote.last + 1]:
             word.quote = number
     for number, tale in enumerate(tales):
         for word in words[tale.first : tale.last + 1]:
             word.tale = number
-    return Tree(text, words, quotes, tales, labels)
+    return Tree(text, words, quotes, tales, _labelled_turns(words, blocks))
 
 
 def _require_annotation(doc: Doc, words: list[Word]) -> None:
@@ -147,9 +173,9 @@ def _require_annotation(doc: Doc, words: list[Word]) -> None:
             )
 
 
-def _read_words(doc: Doc) -> tuple[list[Word], str]:
+def _read_words(doc: Doc) -> list[Word]:
     if not len(doc):
-        return [], ""
+        return []
     columns = doc.to_array(_COLUMNS).astype("uint64", copy=False)
     strings = {key: doc.vocab.strings[key] for key in set(columns.ravel().tolist())}
     numbers = doc.to_array(_NUMBERS).astype("int64").tolist()
@@ -182,11 +208,7 @@ def _read_words(doc: Doc) -> tuple[list[Word], str]:
             word.head, word.dep = word, "ROOT"
         else:
             word.head = head
-    words = split_tokens(words)
-    text = doc.text
-    cut_datelines(words, text)
-    _link(words)
-    return words, text
+    return words
 
 
 def _link(words: list[Word]) -> None:
@@ -214,26 +236,11 @@ def _part_pairs(words: list[Word]) -> None:
                     other.ent, other.ent_start = "", -1
 
 
-def _number_paragraphs(words: list[Word], text: str) -> None:
-    """A blank line ends a paragraph, and so does a line break between sentences unless the text is hard-wrapped."""
-    gaps = {
-        after.i: text[before.end : after.start].count("\n")
-        for before, after in pairwise(words)
-        if after.token > before.token + 1
-    }
-    single = [i for i, breaks in gaps.items() if breaks == 1]
-    between_sentences = {i for i in single if words[i - 1].text.endswith(_LINE_ENDERS)}
-    wrapped = len(between_sentences) * 2 < len(single)
-    openers = {i for i, breaks in gaps.items() if breaks > 1} | (set() if wrapped else between_sentences)
-    paragraph = 0
-    for word in words:
-        paragraph += word.i in openers
-        word.paragraph = paragraph
-
-
-def _number_sections(words: list[Word], doc: Doc) -> None:
-    headings = sorted((span.start, span.end) for span in doc.spans.get(HEADINGS, ()))
-    starts = [start for start, _ in headings]
-    for word in words:
-        word.section = bisect_right(starts, word.token)
-        word.in_heading = word.section > 0 and word.token < headings[word.section - 1][1]
+def _labelled_turns(words: list[Word], blocks: list[Block]) -> list[LabelledTurn]:
+    turns = []
+    for speaker, group in groupby(words, key=lambda word: blocks[word.paragraph].speaker):
+        if speaker >= 0:
+            spoken = list(group)
+            name = min(bisect_left(words, speaker, key=lambda word: word.start), len(words) - 1)
+            turns.append(LabelledTurn(spoken[0].i, spoken[-1].i, name))
+    return turns

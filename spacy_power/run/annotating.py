@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from spacy_power.corpus.cleaning import Cleaned, clean
+from spacy_power.corpus.cleaning import clean_layout
 from spacy_power.corpus.document import Document
-from spacy_power.corpus.sections import Sections, find_sections
-from spacy_power.frames.tree import Tree, read_tree
+from spacy_power.corpus.sections import layout_of
+from spacy_power.frames.tree import LAYOUT, Tree, read_tree
+from spacy_power.layout.blocks import Layout
+from spacy_power.layout.cleaned import Cleaned
 from spacy_power.pipeline.casting import Chapter, DocumentDetails
 from spacy_power.pipeline.connotation import PowerConnotation
 from spacy_power.pipeline.entity_power import EntityPower
-from spacy_power.run.chapters import chapters_of, mark_headings
+from spacy_power.run.chapters import chapters_of
 from spacy_power.run.options import Advance
 from spacy_power.run.parsing import Batch, PieceParser, join
 from spacy_power.run.pipeline import COMPONENTS, document_options, factory
@@ -43,12 +45,12 @@ class Annotator:
 
     def __call__(self, document: Document, advance: Advance | None = None, parsed: Sequence[bytes] = ()) -> Analysed:
         """Analyse a document, and first parse it unless `parsed` has what `parse_apart` gave for each batch."""
-        sections, cleaned = self._clean(document)
+        layout, cleaned = self._clean(document)
         if packed := parsed if document.parse is None else [document.parse]:
             doc = join([doc for each in packed for doc in DocBin().from_bytes(each).get_docs(self.nlp.vocab)])
         else:
             doc = self.parser.parse(cleaned.text, advance)
-        return self._annotate([document], [(sections, cleaned)], [doc])[0]
+        return self._annotate([document], [(layout, cleaned)], [doc])[0]
 
     def runs(self, documents: Sequence[Document]) -> Iterator[list[Document]]:
         """Group documents for `together`: short ones that follow each other, up to a batch, and any other alone."""
@@ -79,24 +81,25 @@ class Annotator:
         """Parse one of `batches`, for another process to analyse."""
         return DocBin(docs=[join(self.parser.parse_batch(batch))]).to_bytes()
 
-    def _clean(self, document: Document) -> tuple[Sections, Cleaned]:
-        sections = find_sections(document, self.options.sections)
-        is_parsed = document.parse is not None
-        return sections, Cleaned.unchanged(document.text) if is_parsed else clean(document.text, sections.contents)
+    def _clean(self, document: Document) -> tuple[Layout, Cleaned]:
+        layout = layout_of(document, self.options.sections)
+        return layout, clean_layout(layout) if document.parse is None else Cleaned.unchanged(document.text)
 
     def _annotate(
-        self, documents: Sequence[Document], prepared: Sequence[tuple[Sections, Cleaned]], docs: list[Doc]
+        self, documents: Sequence[Document], prepared: Sequence[tuple[Layout, Cleaned]], docs: list[Doc]
     ) -> list[Analysed]:
         details = [self._details(document, *each) for document, each in zip(documents, prepared, strict=True)]
+        for document, doc, (layout, cleaned) in zip(documents, docs, prepared, strict=True):
+            is_cleaned = document.parse is None
+            doc.user_data[LAYOUT] = (
+                (cleaned.text, layout.moved(cleaned.find)) if is_cleaned else layout.in_original(doc.text)
+            )
         trees: list[Tree] = []  # Our components share one reading of a parse, unless another comes between them.
         for pipe in self.parser.later_pipes if documents[0].parse is None else self.ours:
             if not isinstance(pipe, PowerConnotation | EntityPower):
                 docs, trees = list(map(pipe, docs)), []
                 continue
-            if not trees:
-                for doc, each in zip(docs, prepared, strict=True):
-                    mark_headings(doc, *each)
-                trees = list(map(read_tree, docs))
+            trees = trees or list(map(read_tree, docs))
             if isinstance(pipe, EntityPower):
                 pipe.annotate(docs, trees, details)
             else:
@@ -104,10 +107,10 @@ class Annotator:
                     pipe.annotate(doc, tree)
         return list(map(Analysed, docs, (cleaned for _, cleaned in prepared), (each.chapters for each in details)))
 
-    def _details(self, document: Document, sections: Sections, cleaned: Cleaned) -> DocumentDetails:
+    def _details(self, document: Document, layout: Layout, cleaned: Cleaned) -> DocumentDetails:
         return DocumentDetails(
             columns := {**document.metadata, "doc_id": document.doc_id},
-            chapters_of(sections, cleaned),
+            chapters_of(layout, cleaned, document.section[0] if document.section else 1),
             _person_in(columns, self.options.subject_column),
             _person_in(columns, self.options.speaker_column),
         )

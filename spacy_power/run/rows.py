@@ -8,8 +8,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from spacy_power.corpus.cleaning import Cleaned
 from spacy_power.corpus.document import Document
+from spacy_power.layout.cleaned import Cleaned
 from spacy_power.pipeline.casting import Chapter
 from spacy_power.pipeline.doc.extensions import forget, results_of
 from spacy_power.pipeline.doc.reading import StoredEntity, StoredMention

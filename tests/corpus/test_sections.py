@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_power import PowerError
-from spacy_power.corpus.cleaning import clean
+from spacy_power.corpus.cleaning import clean_layout
 from spacy_power.corpus.document import Document
-from spacy_power.corpus.sections import check_pattern, find_sections
+from spacy_power.corpus.sections import check_pattern, layout_of
 
 PROSE = "Helen hired Thomas, and he thanked her for it. " * 6
 
@@ -15,7 +15,7 @@ def book(*parts):
 
 
 def titles(text, pattern="auto", **options):
-    return [heading.title for heading in find_sections(Document("a", text, {}), pattern, **options).headings]
+    return [heading.title for heading in layout_of(Document("a", text, {}), pattern, **options).headings]
 
 
 @pytest.mark.parametrize(
@@ -52,9 +52,9 @@ def test_headings_are_found_unaided(parts, expected):
 @pytest.mark.parametrize("preface", [[], [...]])
 def test_a_table_of_contents_is_skipped(contents, preface):
     text = book("CONTENTS", contents, *preface, "Chapter 1", ..., "Chapter 2", ..., "Chapter 3", ...)
-    sections = find_sections(Document("a", text, {}), "auto")
-    assert [text[start:end] for start, end, _ in sections.headings] == ["Chapter 1", "Chapter 2", "Chapter 3"]
-    cleaned = clean(text, sections.contents).text
+    layout = layout_of(Document("a", text, {}), "auto")
+    assert [layout.page.text[start:end] for start, end, _ in layout.headings] == ["Chapter 1", "Chapter 2", "Chapter 3"]
+    cleaned = clean_layout(layout).text
     assert (cleaned.count("Chapter"), cleaned.count("Zed"), cleaned.count("Helen")) == (3, 0, text.count("Helen"))
 
 
@@ -77,6 +77,6 @@ def test_a_bad_pattern_is_refused(pattern, message):
 @given(st.lists(st.sampled_from(["Chapter 1", "I", "II", "BOOK I", "A TALE", "x    3", "CONTENTS", "#", "\n", PROSE])))
 def test_headings_are_in_order_and_apart(lines):
     text = "\n".join(lines)
-    edges = [at for heading in find_sections(Document("a", text, {}), "auto", any_titles=True)[0] for at in heading[:2]]
+    edges = [at for heading in layout_of(Document("a", text, {}), "auto", any_titles=True)[2] for at in heading[:2]]
     assert edges == sorted(set(edges))
     assert all(0 <= at <= len(text) for at in edges)

@@ -104,3 +104,29 @@ def test_a_narrator_is_one_person_under_a_given_name_and_a_surname(read):
     calls = '"Come in, [Walter]," she said to me.\n\n' * 3 + '"Sit down, [Mr. Reed]," he said to me.\n\n' * 3
     text = f'[I] opened the shop.\n\n{calls}"Good day, M. Reed," he said to me.'
     assert {entity.name for entity in read(text)} in ({"Walter"}, {"Mr. Reed"})
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("I", "R"), ("Interviewer 1", "Respondent 1"), ("spk_0", "spk_1"), ("Tom", "Thomas"), ("MAN", "OLD MAN")],
+    ids="/".join,
+)
+def test_each_label_is_someone_else(pattern, labels):
+    assert pattern("{}: [I] hired Eva.\n{}: [I] left.\n".format(*labels) * 2) == "abab"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("INT. HALL - DAY\n\n[ANA]\n[I] hired Eva.\n\n[We] see a door.\n\nBEN\n[I] left.", "aabc"),
+        ("> [I] begged the boss.\n>\n> [I] left.\n\n[I] hired a lawyer.", "aab"),
+        ("[Ana Roth] wrote:\n> [I] fired the cook.\n\n[I] hired a lawyer.", "aab"),
+        ("“[I] closed the school.”\n— [Helen Marsh], governor", "aa"),
+        ("A message from [Walter Reed], our chair.\n\n“[I] praise the staff.”", "aa"),
+        ("“[I] fed him.”\n[Ana Roth], nurse\n\n“[I] drove him.”\n[Ben Okoro], driver", "aabb"),
+        ("Hi Tom,\n[I] paid the porter for the parcel.\nMany thanks\n[Helen Marsh]\nDirector, Harbour Clinic", "aa"),
+        ("Dear Ann,\n\n[I] paid the cook.\n\n[Cheers]\n[Walter]", "a-a"),
+    ],
+)
+def test_the_lines_round_an_i_say_whose_it_is(pattern, text, expected):
+    assert pattern(text) == expected

@@ -38,27 +38,6 @@ def test_a_long_speech_is_a_tale_whose_own_quotations_count(parser):
     assert [tree.words[quote.first].tale for quote in tree.quotes] == [0, -1]
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("ANA: I hired you.\nBEN: I obey you.", ["ANA", "BEN"]),
-        ("ANA: I hired you. BEN: I obey you. ANA: Good.", ["ANA", "BEN", "ANA"]),
-        ("[00:01] Ana: Did you go?\n[00:04] Dr. Ng (smiling): I went.\n[00:09] Ana: Why?", ["Ana", "Ng", "Ana"]),
-        ("ANA.\nI hired you.\n\nBEN.\nI obey.\n\nANA.\nDo you?\n\nBEN.\nI do.", ["ANA", "BEN", "ANA", "BEN"]),
-        ("Q. Did you go?\n\nA. I went.\n\nQ. Did you stay?\n\nA. I left.", ["Q.", "A."] * 2),
-        ("((Wikinews)) Did you go?\n\nAna Roth: I went.\n\n((WN)) Why?\n\nAR: I had to.", ["Wikinews", "Roth"] * 2),
-        ("((Ben)) Did you go?\n\nAR I went.\n\n((Ben)) Why?\n\nAR I had to.", ["Ben", "AR"] * 2),
-        ("Image: Ana Roth.\n\nImage: Ben Ng.\n\nNote: I took none of them.", []),
-        ("Born: 1901.\nDied: 1980.\nSpouse: Ana Roth.", []),
-        ("She wrote a list.\n\nMonday: I rested.\n\nTuesday: I worked.", []),
-        ("I.\n\nI left.\n\nII.\n\nI came back.", []),
-    ],
-)
-def test_speaker_labels(parser, text, expected):
-    tree = read_tree(parser(text))
-    assert [tree.words[label.name].text for label in tree.labels] == expected
-
-
 def test_a_label_takes_part_in_no_clause(parser):
     tree = read_tree(parser("ANA: Hire my nurse.\nBEN: Thank you.\nANA: Hired her yet?\nBEN: Called her."))
     taking_part = {word.text for clause in find_clauses(tree) for word in (*clause.agents, *clause.themes)}

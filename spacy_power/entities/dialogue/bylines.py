@@ -52,6 +52,13 @@ class Byline(NamedTuple):
     reader: Mention | None = None
 
 
+def _signer(document: ParsedDocument, line: list[Word]) -> Mention | None:
+    """Return the name that opens a line without a verb, as in "Ana Roth, Director"."""
+    opener = next(filter(None, map(document.at.get, line[:3])), None)
+    is_sentence = any(word.pos in ("VERB", "AUX") and word.text.islower() for word in line)
+    return opener if opener and opener.name and opener.first is line[0] and not is_sentence else None
+
+
 class Bylines:
     """The headers and signatures of a document, each in order."""
 
@@ -60,13 +67,16 @@ class Bylines:
         self.headers: list[Byline] = []
         self.signatures: list[Byline] = []
         for _, group in groupby(document.tree.words, key=lambda word: word.paragraph):
-            if len(line := list(group)) <= _LONGEST_LINE:
+            if len(line := list(group)) <= _LONGEST_LINE and line[0].kind != "name":
                 self._read(line)
 
     def _read(self, line: list[Word]) -> None:
-        text = " ".join(self._document.tree.text[line[0].start : line[-1].end].replace("_", "").split())
+        tree = self._document.tree
+        text = " ".join(tree.text[line[0].start : line[-1].end].split())
         first, last = line[0].i, line[-1].i
-        if header := next(filter(None, (pattern.match(text) for pattern in _HEADERS)), None):
+        if first and tree.words[first - 1].kind == "farewell" and (signer := _signer(self._document, line)):
+            self.signatures.append(Byline(first, last, signer))
+        elif header := next(filter(None, (pattern.match(text) for pattern in _HEADERS)), None):
             writer, reader = (self._bearer(header.groupdict().get(role), line) for role in ("writer", "reader"))
             if re.search(_PAPER, text) or (writer and (reader or "reader" not in header.groupdict())):
                 self.headers.append(Byline(first, last, writer, reader))

@@ -30,6 +30,7 @@ _ENOUGH = 2.0
 _NEAR_TURNS, _NEAR_WORDS = 4, 300
 # A signature is for all of a voice's text only if at most this share comes after it, as a postscript.
 _POSTSCRIPT = 0.1
+_ADDRESS = 15  # Or this many words, as the writer's office and address.
 
 
 class _Use(NamedTuple):
@@ -105,7 +106,7 @@ def _signed(document: ParsedDocument, signatures: list[Byline], voices: list[Voi
     last = {voice: i for i, voice in enumerate(voices)} if signatures else {}
     for signature in signatures:
         voice, word = voices[signature.first], document.tree.words[signature.first]
-        at_end = last[voice] - signature.last <= _POSTSCRIPT * (last[voice] - first[voice])
+        at_end = last[voice] - signature.last <= max(_ADDRESS, _POSTSCRIPT * (last[voice] - first[voice]))
         if signature.writer and word.quote < 0 and at_end:
             yield _Use(signature.writer, word.i, _SIGNED)
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_power.entities.dialogue.candidates import N_STRANGERS
+from spacy_power.entities.dialogue.credits import find_credited
 from spacy_power.entities.dialogue.features import Dialogue, describe_dialogue
 from spacy_power.entities.dialogue.model import bundled_model
 from spacy_power.entities.dialogue.narrators import Narration
@@ -59,6 +60,9 @@ def link_dialogue(
         if dialogue:
             chances = (judge or bundled_model().predict)(dialogue)
             _assign(document, dialogue, chances, narration, clusters, revise_tags=pronouns)
+        for turn, speaker in find_credited(document, level).items():
+            turn.speaker, turn.spoken = speaker, True
+            persons |= set() if speaker.plural else {speaker}
         _link_participants(document, level, narration, clusters, persons if pronouns else ())
         turns += level
     return turns

@@ -69,7 +69,9 @@ def find_turns(document: ParsedDocument, tags: list[Tag], clusters: Clusters) ->
         turns = levels[level] = []
         current: Turn | None = None
         for quote, tag, number, is_tale in sorted(found, key=lambda part: part[0].first):
-            if current and _goes_on(document, clusters, current, quote, tag, is_tale):
+            if quote.set_off and turns and turns[-1].parts[-1].set_off and not turns[-1].parts[-1].closed:
+                turn = turns[-1]
+            elif current and _goes_on(document, clusters, current, quote, tag, is_tale):
                 turn = current
             else:
                 turns.append(turn := Turn(spoken=bool(is_tale or tag.speaker or _is_spoken(document, quote))))
@@ -82,6 +84,8 @@ def find_turns(document: ParsedDocument, tags: list[Tag], clusters: Clusters) ->
 
 def _is_spoken(document: ParsedDocument, quote: Quote) -> bool:
     words = document.tree.words
+    if quote.set_off:
+        return False  # Its writer is nobody in the text, unless a tag says so.
     if quote.first == 0 or words[quote.first - 1].paragraph != words[quote.first].paragraph:
         opens_sentence = True
         if quote.last + 1 == len(words) or words[quote.last + 1].paragraph != words[quote.last].paragraph:

@@ -123,9 +123,11 @@ def _labelled_voices(document: ParsedDocument) -> list[Voice]:
     speakers = [document.at.get(tree.words[label.name]) for label in tree.labels]
     before, after = _last_other(speakers), _last_other(speakers[::-1])[::-1]
     voices = []
+    shared: dict[object, Voice] = {}
     for label, speaker, last, following in zip(tree.labels, speakers, before, after, strict=True):
         asks = tree.words[label.last].text == "?"
-        voices.append(Voice("label", speaker, (following or last) if asks else (last or following)))
+        hearer = (following or last) if asks else (last or following)
+        voices.append(shared.setdefault((label.name, hearer), Voice("label", speaker, hearer)))
     return voices
 
 

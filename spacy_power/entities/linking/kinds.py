@@ -75,7 +75,11 @@ class Kinds:
         return "group" if 2 * sum(m.plural for m in telling) > len(telling) else "person"
 
     def _vote(self, mention: Mention) -> tuple[float, ...]:
-        if mention.family in ("I", "we", "you", "she", "he") or mention.noun is PERSON_NOUN:
+        if (
+            mention.family in ("I", "we", "you", "she", "he")
+            or mention.noun is PERSON_NOUN
+            or mention.head.kind == "name"
+        ):
             return _PERSON
         if mention.members:
             return tuple(sum(votes) / len(votes) for votes in zip(*map(self._vote, mention.members), strict=True))

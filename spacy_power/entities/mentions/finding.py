@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Literal
 
 from spacy_power.entities.mentions.boundaries import Boundaries
@@ -133,6 +134,7 @@ def find_mentions(
         cast: The people whom the user named.
     """
     finder = _Finder(tree, clauses, people_words)
+    finder.add_speakers()
     finder.add_names()
     finder.add_nouns_and_pronouns()
     for wording in marked_wordings(tree, cast):
@@ -162,7 +164,20 @@ class _Finder:
         self.boundaries = Boundaries(tree)
         self.at: dict[Word, Mention] = {}
         nominal = (w for w in tree.words if w.pos in ("NOUN", "PROPN", "PRON") or w in self.arguments or is_name(w))
-        self.heads = [word for word in nominal if not word.in_heading]
+        self.heads = [word for word in nominal if word.kind not in ("heading", "farewell")]
+
+    def add_speakers(self) -> None:
+        """A label is one name. "Speaker 2" and "ANA'S MOTHER" have no parts by which to match another."""
+        for _, group in groupby((word for word in self.tree.words if word.kind == "name"), lambda word: word.paragraph):
+            words = list(group)
+            mention = self._named(words[-1], words[0], words[-1])
+            text, name = self.tree.text[words[0].start : words[-1].end], mention.name
+            is_personal = name and (name.words[0] in given_names() or name.standard_titles & SURE_TITLES)
+            is_role = nouns().get(words[-1].lower, UNKNOWN_NOUN).person >= MOSTLY and not is_personal
+            if is_role or len(words[-1].text) == 1 or re.search(r"\d|(?i:['’]s | of |^the )", text):
+                mention.name = Name((), (" ".join(text.lower().split()).removeprefix("the "),))
+            mention.plural = False
+            self.at.update(dict.fromkeys(words, mention))
 
     def add_names(self) -> None:
         """Outer and later words come first, to claim "Justice" in "Department of Justice" and a stray "Mme"."""
@@ -200,7 +215,10 @@ class _Finder:
         owners = {word for word in words if word.dep == "poss" and word is not head}
         theirs = {self.at[word] for word in owners if word in self.at} - {found}
         own = [word for word in words if self.at.get(word) not in theirs]
-        named = next((word for word in reversed(words) if word.text[0].isalpha()), last).text[0].isupper()
+        named = (
+            head.kind == "name"
+            or next((word for word in reversed(words) if word.text[0].isalpha()), last).text[0].isupper()
+        )
         if named and not (found and found.form == "NOUN"):
             mention = self._named(head, first, last)
         else:

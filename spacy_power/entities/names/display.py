@@ -68,6 +68,11 @@ class Namer:
         families = Counter(mention.family for mention in mentions)
         if families["we"] > _MOSTLY_WE * len(mentions) >= _MANY:
             return Label("we", kind, pronouns, "pronoun", narrator)  # One "we are friends" does not name them all.
+        labels = [
+            self.document.text_of(m) for m in mentions if m.head.kind == "name" and m.name and " " in m.name.words[0]
+        ]
+        if labels:
+            return Label(_in_usual_case(_commonest(labels)), kind, pronouns, "name", narrator)
         if (names := [m for m in mentions if m.name]) and not _is_passing_address(names, mentions):
             name = self._proper_name(names)
             return Label(without_trailer(name) if names[0].personal else name, kind, pronouns, "name", narrator)
@@ -108,8 +113,7 @@ class Namer:
             name = _commonest([self.document.text_of(m) for m in titled])
         else:
             name = _commonest([self._without_titles(m) for m in wordings])
-        # A signature may be the only place with the full name.
-        return name.title() if name.isupper() and len(name) > _LONGEST_INITIALS else name
+        return _in_usual_case(name)
 
     def _sound_forms(self, forms: dict[Core, list[Mention]], mentions: list[Mention]) -> list[Core]:
         """Return the forms that may name someone with many mentions. A slip of the parser must not."""
@@ -161,6 +165,11 @@ class Namer:
         # A capital that only starts the sentence is no part of the name.
         plain = opener.pos != "PROPN" and not opener.ent and text[1:2].islower()
         return text[:1].lower() + text[1:] if plain else text
+
+
+def _in_usual_case(name: str) -> str:
+    """A signature or a label may be the only place with the full name."""
+    return name.title().replace("'S ", "'s ") if name.isupper() and len(name) > _LONGEST_INITIALS else name
 
 
 def _has_stray_initial(core: Core, forms: Iterable[Core]) -> bool:

@@ -118,10 +118,17 @@ def wordings_apart(wordings: Wordings) -> dict[Name, frozenset[Name]]:
         if weight >= needed * _SENTENCES_FOR_A_MEETING:
             apart[a].add(b)
             apart[b].add(a)
-    for a, b in (*_ranks_side_by_side(wordings), *_never_together(wordings)):
+    for a, b in (*_ranks_side_by_side(wordings), *_never_together(wordings), *_in_conversation(named)):
         apart[a].add(b)
         apart[b].add(a)
     return {name: frozenset(others) for name, others in apart.items()}
+
+
+def _in_conversation(named: list[tuple[Mention, Name]]) -> list[tuple[Name, Name]]:
+    """Return the speakers' labels that answer each other, as "Tom" and "Thomas" may."""
+    speakers = (name for mention, name in named if mention.head.kind == "name")
+    follows = {(a, b) for a, b in pairwise(speakers) if a != b}
+    return [(a, b) for a, b in follows if (b, a) in follows]
 
 
 def _ranks_side_by_side(wordings: Wordings) -> Iterator[tuple[Name, Name]]:

@@ -29,7 +29,8 @@ def personal_wordings(document: ParsedDocument, wordings: Wordings, cast: Iterab
     sure = {
         name
         for name, mentions in wordings.items()
-        if _behaves_like_a_person(document, name, mentions)
+        if any(mention.head.kind == "name" for mention in mentions)
+        or _behaves_like_a_person(document, name, mentions)
         or (_looks_personal(name, mentions) and (name.titles or len(name.words) > 1 or name.words[0] not in taken))
     }
     # The "Norway" of the Prince of Norway is still the country.

@@ -8,10 +8,11 @@ from spacy.tokens import Doc
 from spacy_power.connotation.in_context.cues import EventCues
 from spacy_power.connotation.in_context.participants import Participant, participants
 from spacy_power.connotation.in_context.wording import passages
-from spacy_power.corpus.cleaning import Cleaned, clean
+from spacy_power.corpus.cleaning import clean
 from spacy_power.entities.mentions.people import hidden_words
 from spacy_power.frames.clauses import Clause, find_clauses
 from spacy_power.frames.tree import Tree, read_tree
+from spacy_power.layout.cleaned import Cleaned
 from spacy_power.run.pieces import pieces
 from spacy_power.training.context.records import Example, Item
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from spacy_power.assets import fetch
 from spacy_power.connotation.in_context.participants import Participant
-from spacy_power.corpus.cleaning import Cleaned
 from spacy_power.frames.clauses import Clause
+from spacy_power.layout.cleaned import Cleaned
 
 # The guide's labels run from -2 to 2, and scores from -1 to 1.
 LABEL_SCALE = 2

@@ -42,6 +42,8 @@ _BACK_MATTER = re.compile(
 _SMALL_WORDS = frozenset(
     "a an and are as at be but by de for from her his in into is its not of on or the their to upon was with".split()
 )
+_OPEN_TITLES = _SMALL_WORDS | {"how", "what", "why", "when", "my", "our"}
+_SHORTEST_HEADLINE = 3
 _MARKUP = " \t#_*=\ufeff"
 _SENTENCE_ENDS = (".", "!", "?", '"', "”", "’", ",", ";", ":", "-", "—")
 
@@ -52,6 +54,14 @@ class Heading(NamedTuple):
     start: int
     end: int
     title: str
+
+
+class Outline(NamedTuple):
+    """A text's headings, the offsets of its tables of contents, and whether it has the likes of "Act II"."""
+
+    headings: list[Heading]
+    contents: list[tuple[int, int]]
+    are_worded: bool = False
 
 
 class _Line(NamedTuple):
@@ -69,36 +79,54 @@ class _Candidate(NamedTuple):
     word: str = ""  # "chapter", or "" for a bare number or title.
 
 
-def find_headings(text: str, *, any_titles: bool = False) -> tuple[list[Heading], list[tuple[int, int]]]:
-    """Return the headings of a text whose lines end in "\\n", and the offsets of its tables of contents.
+def find_headings(text: str, *, any_titles: bool = False, only_worded: bool = False) -> Outline:
+    """Return the outline of a text whose lines end in "\\n".
 
     Numbered headings are sought first, and then titles in capitals.
 
     Args:
         text: The text.
         any_titles: The text is known to have sections, so two titles are enough, and they need not be in capitals.
+            Headlines open sections too, but take up none of the text, since their events count.
+        only_worded: Only the likes of "Act II" are headings.
     """
     lines = list(_lines(text))
-    numbered = _numbered(lines)
+    numbered = [candidate for candidate in _numbered(lines) if candidate.word or not only_worded]
     contents = _paged_contents(lines, numbered)
     in_contents = {i for run in contents for i in range(run[0].first, run[-1].last + 1)}
     found, listed = _drop_contents([c for c in numbered if c.first not in in_contents], lines)
     # One tale in a book of them may have numbered parts, so bare numbers give way to far more titles.
     fewest = max(_FEWEST_TITLES - any_titles, _TITLES_PER_NUMBER * len(found))
     tests = [str.isupper, *[_is_title_case] * any_titles] if not any(candidate.word for candidate in found) else []
-    found = _with_titles(_with_back_matter(found, lines), lines)
-    for is_title in tests:
+    found = found if only_worded else _with_titles(_with_back_matter(found, lines), lines)
+    are_headlines = False
+    for is_title in () if only_worded else tests:
         titles = [c for c in _standing_alone(lines) if is_title(c.label) and c.first not in in_contents]
         titles, repeated = _drop_contents([c for c in titles if not _NUMERAL.fullmatch(c.label)], lines)
         titles = _above_prose(titles, lines, after=max((run[-1].last for run in contents[:1] + repeated), default=-1))
         if len({title.label for title in titles}) >= max(fewest, _DISTINCT_TITLES * len(titles)):
-            found, listed = titles, listed + repeated
+            are_headlines = 2 * sum(is_headline(title.label) for title in titles) > len(titles)
+            if any_titles or not are_headlines:
+                found, listed = titles, listed + repeated
             break
     headings = [
         Heading(lines[c.first].start, lines[c.last].end, _title(lines[c.first : c.last + 1]))
         for c in _join_adjacent(found)
     ]
-    return headings, [_extent(run, lines) for run in contents + listed]
+    if are_headlines and any_titles:
+        headings = [heading._replace(end=heading.start) for heading in headings]
+    return Outline(headings, [_extent(run, lines) for run in contents + listed], any(c.word for c in found))
+
+
+def is_headline(title: str) -> bool:
+    """Whether a title says that someone does something, as "JUDGE FREES NURSES" does and "THE FOX" does not."""
+    from lemminflect import getAllLemmas
+
+    words = re.findall(r"[\w'’-]+", title.lower())
+    if len(words) < _SHORTEST_HEADLINE or words[0] in _OPEN_TITLES:
+        return False
+    pairs = list(pairwise(words))[: None if words[-1].endswith(("ed", "s")) else -1]
+    return any(before not in _SMALL_WORDS and getAllLemmas(word, "VERB") for before, word in pairs)
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -1,0 +1,1 @@
+"""A text becomes blocks: paragraphs of prose, headings, turns with their speakers, action and quoted lines."""
