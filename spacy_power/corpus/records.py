@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SAMPLE_ROWS = 100
+_DELETED = re.compile(r"(?i)\s*+\\?\[ ?(?:deleted|removed)(?: by [\w ]{1,20})?\\? ?\]\s*")
 
 
 def frame_records(frame: pd.DataFrame) -> Iterator[Record]:
@@ -69,7 +71,8 @@ def _text_column(columns: list[str], sample: list[Mapping[str, Any]], where: str
 
 
 def cell_text(cell: Any, where: str) -> str:
-    """Return the text that a cell or an item holds."""
+    """Return the text that a cell or an item holds. A forum's deleted post has none."""
     if isinstance(cell, bytes | list | tuple | dict | os.PathLike):
         raise PowerError(f"{where} holds a {type(cell).__name__}, not a text. Give each text as one string.")
-    return cell if isinstance(cell, str) else as_text(cell) or ""
+    text = cell if isinstance(cell, str) else as_text(cell) or ""
+    return "" if _DELETED.fullmatch(text) else text

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
+from spacy_power.corpus.articles import read_articles
 from spacy_power.corpus.columns import find_column, find_id_column
 from spacy_power.corpus.document import Document, ReadOptions
-from spacy_power.corpus.folders import SUFFIXES, TEXT_SUFFIXES, file_ids, input_files, without_wrapper
+from spacy_power.corpus.folders import SUFFIXES, TEXT_SUFFIXES, file_ids, input_files, kind_of, without_wrapper
 from spacy_power.corpus.records import cell_text, frame_records, from_records
 from spacy_power.errors import PowerError
 from spacy_power.files.archives import unpacked
@@ -22,6 +24,7 @@ from spacy_power.files.headers import HEADER_ROWS, TEXT_NAMES
 from spacy_power.files.parquet import read_parquet_folder
 from spacy_power.files.tables import TABLE_READERS, read_table
 from spacy_power.files.text import read_text, suffix
+from spacy_power.layout.marks import FRONT_MATTER
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,11 +108,12 @@ def _from_file(
     numbers = _numbers("" if is_alone else f"{name}:")
     parent = name.rpartition("/")[0]
     metadata = {"folder": parent} if parent else {}
-    if suffix(path) in DOCUMENT_READERS:
-        yield Document(doc_id, read_document(path, reading), metadata)
-    elif suffix(path) == ".spacy":
+    kind = kind_of(path)
+    if kind in DOCUMENT_READERS:
+        yield from _from_text(read_document(path, reading), path, Document(doc_id, "", metadata), numbers, reading)
+    elif kind == ".spacy":
         yield from _from_items(_read_docbin(path), reading, numbers)
-    elif suffix(path) in TABLE_READERS or (suffix(path) in _PLAIN and _is_table(path, reading)):
+    elif kind in TABLE_READERS or (kind in _PLAIN and _is_table(path, reading)):
         wanted = [column for column in (reading.text_column, reading.id_column) if column]
         records = read_table(path, wanted, reading)
         first = list(islice(records, 2))
@@ -117,10 +121,34 @@ def _from_file(
             numbers = iter([doc_id])
         for document in from_records(chain(first, records), path.name, reading, numbers, use_labels=is_alone):
             yield document._replace(metadata={**metadata, **document.metadata}) if is_in_folder else document
-    elif suffix(path) in _PLAIN:
-        yield Document(doc_id, read_text(path, reading, reading.max_chars + 1), metadata)  # One more is refused.
+    elif kind in _PLAIN:
+        text = read_text(path, reading, reading.max_cell_chars + 1)  # One more is refused.
+        yield from _from_text(text, path, Document(doc_id, "", metadata | _front_matter(text)), numbers, reading)
     else:
         raise PowerError(f"Cannot read {path.name}. Save it as one of: {', '.join([*SUFFIXES, '.zip'])}.")
+
+
+def _from_text(
+    text: str, path: Path, whole: Document, numbers: Iterator[str], reading: ReadOptions
+) -> Iterator[Document]:
+    """Yield a file's text as the one document `whole`, or else the articles of a news database that it holds."""
+    articles = read_articles(text) if len(text) <= reading.max_cell_chars else []
+    if not articles:
+        yield whole._replace(text=text)
+    elif len(articles) > 1:
+        reading.notes.add("Each article in {} is a document, with its title, date, outlet and byline.", path.name)
+    for article in articles:
+        columns = article._asdict()
+        yield Document(
+            next(numbers) if len(articles) > 1 else whole.doc_id, columns.pop("text"), whole.metadata | columns
+        )
+
+
+def _front_matter(text: str) -> dict[str, str]:
+    """Return the fields between the two "---" that may open a Markdown file. A list's items are joined by commas."""
+    head = FRONT_MATTER.match(text)
+    fields = re.findall(r"(?m)^([\w-]+):(.*(?:\n[ -].*)*)", head["fields"]) if head else []
+    return {name: " ".join(re.sub(r"\s*\n *- ", ", ", value).split()).strip(" ,\"'[]>|") for name, value in fields}
 
 
 def _is_table(path: Path, reading: ReadOptions) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from spacy_power.corpus.document import Document, ReadOptions
+from spacy_power.corpus.doubts import foreign_language, layout_doubt
 from spacy_power.corpus.metadata import Column
 from spacy_power.corpus.metadata_table import MetadataTable
 from spacy_power.corpus.sources import as_paths, read_documents
@@ -28,9 +29,10 @@ class Corpus:
 
     Attributes:
         sources: The names of the files and folders that were read.
-        ids: The ids of the documents that have any text.
+        ids: The ids of the documents that are to be analysed.
         lengths: The characters in each of them.
-        empty: The ids of the others.
+        empty: The ids of those without text.
+        foreign: The language of each that was left out for not being English.
         columns: The metadata columns.
         notes: What the user should know about how the input was read.
         fingerprint: A hash of the ids, texts and typed metadata.
@@ -43,6 +45,7 @@ class Corpus:
         self.ids: list[str] = []
         self.lengths: list[int] = []
         self.empty: list[str] = []
+        self.foreign: dict[str, str] = {}
         self.columns: dict[str, Column] = {}
         self.notes: list[str] = []
         self._joined: dict[str, dict[str, str | None]] = {}  # Each document's row of the metadata table.
@@ -65,13 +68,18 @@ class Corpus:
                 )
             _require_short(doc_id, document, reading)
             has_text[doc_id] = not is_blank(document.text)
-            if has_text[doc_id]:
+            if has_text[doc_id] and document.parse is None and (language := foreign_language(storable(document.text))):
+                self.foreign[doc_id] = language
+                reading.notes.add(f"Left out for not being English: {{}} ({language}, it seems).", doc_id)
+            elif has_text[doc_id]:
                 digest.update(self._keep(document._replace(doc_id=doc_id), reading))
-        self.ids = [doc_id for doc_id in has_text if has_text[doc_id]]
+        self.ids = [doc_id for doc_id in has_text if has_text[doc_id] and doc_id not in self.foreign]
         self.empty = [doc_id for doc_id in has_text if not has_text[doc_id]]
         if not self.ids:
             found = f"nothing is written in {some(self.empty)}" if self.empty else "the input is empty"
             advice = " ".join(reading.notes) or "Check the input and, for a table, its --text-column."
+            if self.foreign:
+                raise PowerError(f"There is no English text to analyse. {advice}")
             raise PowerError(f"There is no text to analyse: {found}. {advice}")
         if table:
             rows = table.rows_of(list(has_text))
@@ -86,6 +94,8 @@ class Corpus:
         doc_id, text = document.doc_id, document.text
         if document.parse is None and any(gutenberg_boilerplate(text)):
             reading.notes.add("Project Gutenberg's header and licence were skipped in {}.", doc_id)
+        if doubt := layout_doubt(text):
+            reading.notes.add(doubt, doc_id)
         if len(text) == EXCEL_CELL_CHARS:
             remark = f"Excel may have cut off {{}}: the text has the {EXCEL_CELL_CHARS:,} characters that fill a cell."
             reading.notes.add(remark, doc_id)

@@ -14,7 +14,7 @@ from spacy_power.files.cells import Record, is_blank, key
 from spacy_power.files.options import FileOptions
 
 HEADER_ROWS = 30
-TEXT_NAMES = frozenset({"text", "fulltext", "body", "bodytext", "content", "articletext", "maintext"})
+TEXT_NAMES = frozenset({"text", "fulltext", "body", "bodytext", "content", "articletext", "maintext", "selftext"})
 # These name the text in some tables, and a title or a number in others.
 LIKELY_TEXT_NAMES = TEXT_NAMES | {"article", "story", "speech", "transcript", "sentence", "tweet", "comment", "post"}
 ID_NAMES = ("docid", "documentid", "id")

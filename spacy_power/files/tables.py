@@ -12,7 +12,7 @@ from spacy_power.files.documents import DOCUMENT_READERS
 from spacy_power.files.json_tables import read_json
 from spacy_power.files.options import FileOptions
 from spacy_power.files.parquet import read_parquet
-from spacy_power.files.text import suffix
+from spacy_power.files.text import holds_json, suffix
 from spacy_power.files.workbooks import read_workbook
 
 TABLE_READERS: dict[str, Callable[[Path, Sequence[str], FileOptions], Iterator[Record]]] = {
@@ -21,7 +21,7 @@ TABLE_READERS: dict[str, Callable[[Path, Sequence[str], FileOptions], Iterator[R
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),
     ".parquet": read_parquet,
 }
-_NO_TABLES = (*DOCUMENT_READERS, ".doc", ".odt", ".numbers", ".zip")
+_NO_TABLES = (*DOCUMENT_READERS, ".doc", ".numbers", ".zip")
 
 
 def read_table(path: Path, wanted: Sequence[str], options: FileOptions) -> Iterator[Record]:
@@ -30,4 +30,5 @@ def read_table(path: Path, wanted: Sequence[str], options: FileOptions) -> Itera
         raise PowerError(f"There is no file {path}.")
     if suffix(path) in _NO_TABLES:
         raise PowerError(f"Cannot read {path} as a table. Save it as one of: {', '.join(TABLE_READERS)}.")
-    return TABLE_READERS.get(suffix(path), read_delimited)(path, wanted, options)
+    read = TABLE_READERS.get(suffix(path)) or (read_json if holds_json(path) else read_delimited)
+    return read(path, wanted, options)

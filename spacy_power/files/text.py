@@ -6,8 +6,9 @@ import codecs
 import gzip
 import io
 import re
+import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,8 +17,13 @@ from typing import IO, Any
 from charset_normalizer import from_bytes
 
 from spacy_power.errors import PowerError
-from spacy_power.files.limits import BLOCK, HARMLESS_STREAMED_BYTES, require_unpacked_size
+from spacy_power.files.limits import BLOCK, HARMLESS_LOADED_BYTES, HARMLESS_STREAMED_BYTES, require_unpacked_size
 from spacy_power.files.options import FileOptions
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 # In order of preference. Among all code pages a guess goes wrong on English: "Søren" becomes "Sřren".
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -25,11 +31,32 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GARBLED = re.compile("â€|Ã[¡-¿]")
 _SNIFFED_CHARS = 200
 _UTF8_TAIL_BYTES = 1000
+_UNPACKERS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    # Forums' dumps are packed with the largest window that there is.
+    ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
+}
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"[^"\n]+"\s*:')
 
 
 def suffix(path: Path) -> str:
     """Return the extension that tells a file's format: ".csv" for "News.CSV.gz"."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(path.name.lower().removesuffix(".gz").removesuffix(".zst")).suffix
+
+
+def holds_json(path: Path) -> bool:
+    """Tell a dump of records, whatever its name, from a text."""
+    with _open_bytes(path, is_checked=False) as file:
+        return bool(_JSON_START.match(file.read(_SNIFFED_CHARS)))
+
+
+def markup_bytes(path: Path, options: FileOptions) -> bytes:
+    """Read a file whose markup a library is about to load whole."""
+    limit = max(HARMLESS_LOADED_BYTES, options.max_chars)
+    with _open_bytes(path) as file:
+        if len(markup := file.read(limit + 1)) > limit:
+            raise PowerError(f"{path} has more than {limit:,} characters with its markup. Save it as plain text.")
+    return bytes(markup)
 
 
 def read_text(path: Path, options: FileOptions | None = None, limit: int = -1) -> str:
@@ -57,14 +84,15 @@ def open_text(path: Path, options: FileOptions) -> Iterator[IO[str]]:
 
 
 @contextmanager
-def _open_bytes(path: Path) -> Iterator[Any]:
+def _open_bytes(path: Path, *, is_checked: bool = True) -> Iterator[Any]:
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            while isinstance(file, gzip.GzipFile) and file.read(BLOCK):
+        unpack = _UNPACKERS.get(path.suffix.lower())
+        with unpack(path) if unpack else path.open("rb") as file:
+            while unpack and is_checked and file.read(BLOCK):
                 require_unpacked_size(path, file.tell(), HARMLESS_STREAMED_BYTES)
             file.seek(0)
             yield file
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except (gzip.BadGzipFile, zstd.ZstdError, EOFError, zlib.error) as error:
         raise PowerError(f"{path} cannot be unpacked: {error}") from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise PowerError(f"Cannot open {path}: {error.strerror}.") from None

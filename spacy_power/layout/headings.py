@@ -244,7 +244,10 @@ def _with_titles(found: list[_Candidate], lines: list[_Line]) -> list[_Candidate
         match = _NUMBERED.fullmatch(own) or _NUMERAL.fullmatch(own)
         if match and not match["title"] and below < len(lines) and below not in taken:
             line = lines[below]
-            if line.closes and len(line.text) <= LONGEST_LINE and _may_be_title(line.text):
+            is_told = (
+                not _is_title_case(line.text) and len(line.text) <= _LONGEST_PLAIN_TITLE and is_headline(line.text)
+            )
+            if line.closes and len(line.text) <= LONGEST_LINE and _may_be_title(line.text) and not is_told:
                 candidate = candidate._replace(last=below)
         titled.append(candidate)
     return titled

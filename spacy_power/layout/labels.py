@@ -25,12 +25,13 @@ _TIME = (
 )
 STAMP = re.compile(rf"(?<!\w)(?:[\[(#<{{] ?)?{_TIME}(?!\w)(?: ?[\])#>}}])?")
 _ASIDE = re.compile(r"(?<=\S) {0,2}(?:\((?!\d{3}\) \d)[^()\n]{1,100}\)|\[[^\[\]\n]{1,100}\])")
+_WRAPPED_ASIDE = re.compile(r"\([^()\n]{1,60}\n[^()\n]{1,60}\)(?: \(\w+\))?:")
 # Times and asides are masked with these, so that the colons and stops in them part nothing.
 _T, _A = "\x00", "\x01"
 
 _TITLE = r"(?i:mrs?|ms|mx|dr|prof|sen|rep|gov|hon|rev|st|sgt|lt|col|gen|capt|det|mme|amb|sec|adm|maj)\."
 _WORD = rf"(?:{_TITLE}|[A-Z]\.(?= [A-Z][\w’'-]*[.:,{_A}{_T}\n])|(?![-–—]+ )[^\s:;,.!?\"“”()\[\]<>|{_T}{_A}]+(?:\.\w+)*)"
-_LEAD = rf"[\s>*|•~–-]*+(?:Q?\d{{1,4}}[.)]?\s+(?=\S))?(?:{_T}+[\s|:~–—-]*+(?:From +)?)?"
+_LEAD = rf"[\s>*|•~–-]*+(?:Q?\d{{1,4}}[.)]?\s+(?=\S))?(?:{_T}+[\s|:~–—-]*+(?:From\s+)?)?"
 _NAME = rf"(?P<name>\+\d[\d ()-]{{6,18}}\d|[A-Z][\w’'-]+, [A-Z][a-z]+(?= ?[:\n{_A}{_T}])|{_WORD}(?: {_WORD}){{0,11}}?)"
 _ROLE = (
     rf"(?P<role>(?:,| --?| [–—|]) [^:.?!\n{_T}]{{2,90}}?| to [A-Z][^:.?!\n]{{1,60}}?| (?:said|says|wrote)(?: on)?)??"
@@ -59,7 +60,7 @@ _NO_NAME = frozenset("i me my we us our you your he she it they this that there 
 _NO_SPEAKERS = frozenset(
     """abstract act address age also answers appendix article attendees author background bcc book by byline caption cc
     chapter comment conclusion cons contact correction credit date day description duration edit email example fig
-    figure finally from fx image introduction item keywords letter location method methods music n.b name nb note notes
+    enter exeunt exit figure finally from fx image introduction item keywords letter location method methods music n.b name nb note notes
     p.s page part participants phone photo place pros ps re read related result results scene section see sent setting
     sfx sound source sources speakers step subject summary table tags text time tip title tl to topic transcript update
     url video volume warning monday tuesday wednesday thursday friday saturday sunday
@@ -117,7 +118,7 @@ def ends_sentence(text: str) -> bool:
 def read_labels(text: str) -> Iterator[Label]:
     """Yield every possible label of a text, in order. A line may give several, of different styles."""
     start, is_fresh = 0, True
-    for line in text.split("\n"):
+    for line in _WRAPPED_ASIDE.sub(lambda aside: aside[0].replace("\n", " "), text).split("\n"):
         may_have_one = is_fresh or len(line) < _FULL_LINE or _HINT.search(line, 0, _LONGEST_LABEL)
         found = list(_labels_at(line[:_LONGEST_LABEL], start, is_fresh=is_fresh)) if line and may_have_one else []
         yield from found

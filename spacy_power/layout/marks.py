@@ -28,6 +28,7 @@ CUE = re.compile(
 _CUE_NOTES = re.compile(r"(?m)(?:\A\ufeff?WEBVTT|(?<=\n\n)(?:NOTE|STYLE|REGION))\b.*(?:\n(?!.*-->).+)*")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,60})? +(?P<voice>[^<>\n]{1,60})>")
 _CUE_STYLE = re.compile(r"\{\\[^{}\n]{1,60}\}|</?(?:v|c|font|lang)\b[^<>\n]{0,80}>|<[\d:.]{5,12}>|[♪♫]")
+_SHOWN_AGAIN = re.compile(r"(?m)^(.++)(?P<again>(?:\n\1$)+)")
 _BETWEEN_CUES = re.compile(r"\n\s*\n")
 
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span)(?:\s[^<>]{0,500})?>", re.IGNORECASE)
@@ -114,7 +115,9 @@ def without_cues(page: Cleaned) -> Cleaned:
     page = page.sub(_CUE_NOTES, "")
     for pattern in (CUE, _VOICE):
         page = page.edit(edit for match in pattern.finditer(page.text) for edit in _as_label(match))
-    return page.sub(_CUE_STYLE, "").sub(_BETWEEN_CUES, "\n")
+    is_rolling = "<c>" in page.text  # Automatic captions show each line again above the next.
+    page = page.sub(_CUE_STYLE, "").sub(_BETWEEN_CUES, "\n")
+    return page.without(match.span("again") for match in _SHOWN_AGAIN.finditer(page.text)) if is_rolling else page
 
 
 def _as_label(match: re.Match[str]) -> list[tuple[int, int, str]]:

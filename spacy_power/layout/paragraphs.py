@@ -12,6 +12,7 @@ _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _LONE_BREAK = re.compile(r"\S[ \t]*+\n[ \t]*+(?=(\S))")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _BULLET = re.compile(r"(?:[-*+•]|#{1,6}|\d{1,2}[.)])[ \t]+(?=\S)")
+_FIELD = re.compile(r"[A-Z][\w -]{1,20}:\s")
 _RULE = re.compile(r"(?:[-*_=~#][ \t]*+){3,}")
 SIGN_OFF = re.compile(
     r"(?=[A-Z])(?i:(?:(?:with|all|the|my|our|many|much|lots|of|very|best|kind|good|warm)(?:est)? ){0,4}"
@@ -50,6 +51,8 @@ class Paragraphs:
 
     def _ends(self, above: re.Match[str], below: re.Match[str], is_speech: bool) -> bool:
         is_apart = self.text.count("\n", above.end(), below.start()) > 1
+        if _FIELD.match(below[0]) and (_FIELD.match(above[0]) or (is_speech and len(above[0]) < _NARROW)):
+            return True
         if is_speech:
             return ends_sentence(above[0]) and (is_apart or len(above[0]) > _WIDEST_WRAP) and not below[0][0].islower()
         if is_apart or (SIGN_OFF.fullmatch(above[0]) and below[0][0].isupper()):

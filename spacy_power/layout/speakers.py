@@ -10,14 +10,14 @@ from statistics import median
 from spacy_power.layout.cleaned import Stretch
 from spacy_power.layout.labels import STAMP, Label, Style, ends_sentence, read_labels
 
-SCENE = re.compile(r"(?m)^[ \t]*+(?:\w{1,4}\.?[ \t]+)?(?:INT|EXT|I/E|INTERIOR|EXTERIOR)\b[./:\s-].{1,120}$")
+SCENE = re.compile(r"(?m)^(?P<margin>[ \t]*+(?:\w{1,4}\.?[ \t]+)?)(?:INT|EXT|I/E|INTERIOR|EXTERIOR)\b[./:\s-].{1,120}$")
 TRANSITION = re.compile(r"(?m)^[ \t]*+(?:[A-Z ]{1,20} TO:|(?:FADE|CUT|DISSOLVE) [A-Z ]{2,20}[.:]?)[ \t]*$")
 TALK = re.compile(r"\b(?:I|i|[Mm][ey]|[Ww]e|us|[Oo]ur|[Yy]our?|[Tt]h(?:ou|ee|y)|ME|MY|WE|YOU)\b|\?")
 _PROSE_LINE = re.compile(r"(?:\A|[.?!\"”’] *\n|\n\n)\s*+(?=\S)")
 _BELOW_A_NAME = re.compile(rf"[ \t]*\n[ \t]*(?:\([A-Z][^()\n]{{1,80}}\)|{STAMP.pattern})")
 _INITIALS = re.compile(r"[A-Z]{2,3}")
 _FULL_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){1,3}")
-_OFFICE_HOLDER = re.compile(r"\s{0,3}\((?P<name>(?:[A-Z][\w’'-]*[a-z]\.? ){1,3}[A-Z][\w’'-]+)\)")
+_OFFICE_HOLDER = re.compile(r"\s{0,3}\((?P<name>(?:[A-Z][\w’'-]*[a-z]\.?\s+){1,3}[A-Z][\w’'-]+)\)")
 _EXAMINER = re.compile(r"(?m)^[ \t]*+(?:[A-Z -]{0,30} )?(?i:by) (?P<name>(?:M[RrSs]{1,2}|DR)\.? [A-Z][\w ’'-]{1,30}):")
 _WITNESS = re.compile(
     r"(?m)^[ \t]*+(?P<name>[A-Z][A-Z.’'-]+(?: [A-Z.’'-]+){1,3})[,\n][^.?:]{0,200}?\b(?i:sworn|affirmed)\b"
@@ -115,7 +115,9 @@ def _is_sentence(text: str) -> bool:
 def _doubtful(text: str, labels: list[Label], *, is_screenplay: bool) -> list[Label]:
     """Keep labels that could be headings or the first words of sentences, if a few keep coming back before talk."""
     style = labels[0].style
-    labels = [label for label in labels if not re.fullmatch("[IVXLC]+|[A-Z]", label.wording) or style == "gap"]
+    has_numerals = any(label.wording == "II" for label in labels)
+    numeral = re.compile("[IVXLC]+|[A-Z]" if style == "stop" or has_numerals else "[IVXLC]{2,}")
+    labels = [label for label in labels if not numeral.fullmatch(label.wording)]
     if style == "own line":
         labels = [
             label._replace(dressed=label.dressed or bool(_BELOW_A_NAME.match(text, label.end))) for label in labels
@@ -165,7 +167,11 @@ def _cues(text: str, labels: list[Label], uses: Counter[str]) -> list[Label]:
     if not usual:
         return []
     [((is_indented, is_close), _)] = usual.most_common(1)
-    labels = [label for label in labels if places[label][0] >= is_indented and places[label][1] >= is_close]
+    fitting = {label for label in labels if places[label][0] >= is_indented and places[label][1] >= is_close}
+    regular = Counter(label.key for label in fitting)  # The end of a page may part one of their cues from its speech.
+    labels = [
+        label for label in labels if label in fitting or (regular[label.key] > 1 and places[label][0] >= is_indented)
+    ]
     return [
         label
         for label, speech in zip(labels, _speeches(text, labels), strict=True)

@@ -90,11 +90,12 @@ def find_parts(text: str, labels: list[Label], headings: list[Stretch]) -> Itera
     """Yield the speech and the action of a conversation, in order. A heading ends a turn."""
     stops = sorted([*(label.start for label in labels), *(start for start, _ in headings), len(text)])
     spans = [(label.end, stops[bisect_left(stops, label.end)]) for label in labels]
-    is_screenplay = bool(SCENE.search(text))
-    firsts = [_end_of_first_paragraph(text, *span, by_line=is_screenplay) for span in spans]
+    scene = SCENE.search(text)
+    margin = len(scene["margin"].expandtabs()) if scene else None
+    firsts = [_end_of_first_paragraph(text, *span, margin) for span in spans]
     rests = [text[first:end] for first, (_, end) in zip(firsts, spans, strict=True) if text[first:end].strip()]
     cues = sum(each.wording.isupper() and each.style != "sure" and text.startswith("\n", each.end) for each in labels)
-    has_action = is_screenplay or (
+    has_action = bool(scene) or (
         2 * cues > len(labels) and sum(bool(_SPEECH.search(rest)) for rest in rests) < _SPOKEN_SHARE * len(rests)
     )
     # If only the questions are labelled, what follows one is someone else's.
@@ -109,14 +110,14 @@ def find_parts(text: str, labels: list[Label], headings: list[Stretch]) -> Itera
             yield Part("action", first, end, number)
 
 
-def _end_of_first_paragraph(text: str, start: int, end: int, *, by_line: bool) -> int:
+def _end_of_first_paragraph(text: str, start: int, end: int, margin: int | None) -> int:
     """Return where the speech that follows a label ends, if all that is set otherwise is action.
 
     Args:
         text: The text.
         start: Where the label ends.
         end: Where the next label or heading starts.
-        by_line: Whether action may follow with no blank line, as in a screenplay that was copied from its pages.
+        margin: In a screenplay, where its action starts. There, action may follow with no blank line.
     """
     stretch = _BRACKETS.sub(lambda aside: re.sub(r"\S", "\x00", aside[0]), text[start:end])
     lines = [line for line in _LINE.finditer(stretch) if line["words"].strip("\x00 \t")]
@@ -124,11 +125,12 @@ def _end_of_first_paragraph(text: str, start: int, end: int, *, by_line: bool) -
         indent, usual = (len(each["indent"].expandtabs()) for each in (line, lines[0]))
         gap = stretch[above.end() : line.start()]
         is_over = ends_sentence(above["words"]) or line["words"][0].isupper()
-        if by_line and indent < usual - 2:
+        if margin is not None and indent < usual - 2:
             return start + above.end()
-        if _BLANK_LINE.search(gap) and is_over and not (by_line and ("\x00" in gap or indent == usual > 12)):
+        goes_on = margin is not None and ("\x00" in gap or indent == usual > margin + 2)
+        if _BLANK_LINE.search(gap) and is_over and not goes_on:
             return start + above.end()
-        is_flat = by_line and not usual and end - start < _LONG and not _BLANK_LINE.search(text, start, end + 1)
+        is_flat = margin is not None and usual <= margin and end - start < _LONG and not _BLANK_LINE.search(stretch)
         if is_flat and ends_sentence(above["words"]) and not TALK.search(stretch, line.start()):
             return start + above.end()
     return end

@@ -118,8 +118,7 @@ def test_html_keeps_its_line_breaks_and_is_never_cut_silently(read, write):
     assert read(write("a.html", "<p>One<br>two</p><pre>a\nb\n\nc</pre>d\ne")).texts == {
         "a": "One\ntwo\n\na\nb\n\nc\n\nd e"
     }
-    with pytest.raises(PowerError, match="damaged"):
-        read(write("b.html", "<b>" * 5000 + "She left."))
+    assert read(write("b.html", "<b>" * 5000 + "She left.")).texts == {"b": "She left."}
 
 
 def test_a_running_head_interrupts_no_sentence(read, tmp_path):
