@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from spacy_power.pipeline.doc.display import render
     from spacy_power.study import load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["PowerError", "analyze", "load", "render"]
 
 _LAZY = {"analyze": "spacy_power.api", "load": "spacy_power.study", "render": "spacy_power.pipeline.doc.display"}

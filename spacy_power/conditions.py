@@ -99,6 +99,20 @@ def holds(node: ast.expr, lookup: Lookup) -> pd.Series:
     raise PowerError(f"{ast.unparse(node)!r} is not a condition. {_HELP}")
 
 
+def holds_for_all(node: ast.expr, table: pd.DataFrame) -> pd.Series:
+    """Tell for each row whether the condition holds, or NA if that depends on columns which the table lacks."""
+    if columns_in(node) <= set(table):
+        return holds(node, table.__getitem__).astype("boolean")
+    match node:
+        case ast.BoolOp(op, values):
+            return reduce(_LOGIC[type(op)], (holds_for_all(value, table) for value in values))
+        case ast.BinOp(left, op, right):
+            return _LOGIC[type(op)](holds_for_all(left, table), holds_for_all(right, table))
+        case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
+            return ~holds_for_all(operand, table)
+    return pd.Series(pd.NA, table.index, dtype="boolean")
+
+
 def _compare(left: ast.expr, op: type, right: ast.expr, lookup: Lookup) -> pd.Series:
     if op in _OPPOSITE:
         return ~_compare(left, _OPPOSITE[op], right, lookup)

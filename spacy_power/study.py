@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from copy import copy
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -31,10 +32,10 @@ from spacy_power.analysis.subjects import Of
 from spacy_power.analysis.tables import arcs, entities, evidence, members, pairs, records, scores
 from spacy_power.analysis.validation import planning
 from spacy_power.analysis.validation.accuracy import accuracy_table
-from spacy_power.analysis.validation.checked import Checked, marked_rows
+from spacy_power.analysis.validation.checked import Checked
+from spacy_power.analysis.validation.finding import marked_rows
 from spacy_power.analysis.validation.marks import Sheets, read_marks
 from spacy_power.analysis.validation.sheets import write_sheet
-from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 from spacy_power.output import methods
 from spacy_power.output.export import export
@@ -56,13 +57,16 @@ def load(path: str | Path) -> Study:
 class Study:
     """An analysed corpus. It never changes: `filter`, `with_groups` and `rescore` return a new one.
 
+    Its tables are copies, so an edit to one is never mistaken for a change to the study.
+
     These arguments mean the same in every method:
 
     - `of`: "entities", "groups", or names of either. The default is the groups, or the entities if there are none.
     - `by`: a column, a period such as "date:month", or a list of these. "doc_id" gives a row for each document.
     - `options`: `average` ("pooled" or "documents"), `unit` ("auto", "document" or "passage"), `samples`, `seed` and
       `min_mentions_per_document`.
-    - `dimension`: the score, such as "agency" or "power_in_context". Tests also take "agent_share".
+    - `dimension`: the score, such as "agency_in_context" or "power". Tests also take "agent_share". The default is
+      the study's own `dimension`.
     - `controls`: columns or periods to hold constant, such as "role", "date:decade" or a column of matched pairs.
     - `cluster`: the column that documents cluster by, such as their author.
     """
@@ -85,6 +89,12 @@ class Study:
     def _select(self, of: Of, by: By = None, options: Options | None = None) -> Selection:
         return Selection(self._filtered, of, by, Method.of(options or {}))
 
+    def _score(self, dimension: str | None) -> str:
+        return self.dimension if dimension is None else dimension
+
+    def _table(self, build: Callable[..., pd.DataFrame], of: Selection, dimension: str | None) -> pd.DataFrame:
+        return self._filtered.showing(name := self._score(dimension), of.spell_out(build(of, name)))
+
     def _main_entities(self, n: int) -> list[str]:
         table = self.scores("entities", samples=0)
         return table.sort_values("n_events", ascending=False, kind="stable")["entity"][:n].tolist()
@@ -99,23 +109,42 @@ class Study:
         return summary_html(self._filtered, repr(self))
 
     @property
+    def dimension(self) -> str:
+        """The lead score: "power_in_context", or "power" if you chose the verbs' labels or there is no other."""
+        return self._filtered.dimension()
+
+    @property
     def manifest(self) -> Mapping[str, Any]:
         """Every setting and version, and the documents that were empty or failed."""
-        return {**self._stored.manifest, "view": self._settings.to_dict()}
+        return deepcopy({**self._stored.manifest, "view": self._settings.to_dict()})
 
-    @cached_property
+    @property
     def documents(self) -> pd.DataFrame:
-        """The documents, with their texts and metadata."""
-        return self._stored.table("documents")[self._filtered.kept].reset_index(drop=True)
+        """The documents, with their texts, their metadata and which one each is a `copy_of`."""
+        return self._documents.copy()
 
-    @cached_property
+    @property
     def mentions(self) -> pd.DataFrame:
         """Every mention in those documents, with its entity."""
+        return self._mentions.copy()
+
+    @property
+    def events(self) -> pd.DataFrame:
+        """Every entity's part in every event, with its scores, its sentence and its document's metadata."""
+        return self._events.copy()
+
+    @cached_property
+    def _documents(self) -> pd.DataFrame:
+        table, copy_of = self._stored.table("documents"), self._filtered.own_name("copy_of")
+        table[copy_of] = self._filtered.linked.documents[copy_of]
+        return table[self._filtered.kept].reset_index(drop=True)
+
+    @cached_property
+    def _mentions(self) -> pd.DataFrame:
         return pd.concat(records.mention_parts(self._filtered), ignore_index=True)
 
     @cached_property
-    def events(self) -> pd.DataFrame:
-        """Every entity's part in every verb, with its scores, its sentence and its document's metadata."""
+    def _events(self) -> pd.DataFrame:
         return pd.concat(records.event_parts(self._filtered, self._filtered.events), ignore_index=True)
 
     def filter(self, condition: str) -> Study:
@@ -153,17 +182,25 @@ class Study:
         return self._with(rescoring=rescoring.with_targets(linked) if targets else rescoring)
 
     def scores(
-        self, of: Of = None, by: By = None, *, min_events: int = 0, min_mentions: int = 0, **options: Unpack[Options]
+        self,
+        of: Of = None,
+        by: By = None,
+        *,
+        dimension: str | None = None,
+        min_events: int = 0,
+        min_mentions: int = 0,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
-        """Return scores on every dimension, with intervals, counts and rates, for rows that reach the minimums."""
+        """Return scores on every dimension, with intervals, counts and rates. `dimension` leads, and gives the rank."""
         selection = self._select(of, by, options)
-        return selection.spell_out(scores.score_table(selection, min_events=min_events, min_mentions=min_mentions))
+        table = scores.score_table(selection, dimension, min_events=min_events, min_mentions=min_mentions)
+        return selection.spell_out(table)
 
-    def summary(self, n: int = 10) -> pd.DataFrame:
+    def summary(self, n: int = 10, *, dimension: str | None = None) -> pd.DataFrame:
         """Return the main columns for the groups or, without groups, for the `n` entities with the most events."""
-        table = self.scores() if self._settings.groups else self.scores(self._main_entities(n) or None)[:n]
-        main = ["entity", "power", "power_low", "power_high", "agency", "agent_share", "n_events", "n_documents"]
-        return table[[*main, *table.columns.intersection(IN_CONTEXT), "note"]]
+        table = self.scores(None if self._settings.groups else self._main_entities(n) or None, dimension=dimension)
+        main = dict.fromkeys([*table.loc[:, :"n_documents"].drop(columns="kind"), "power_low", "power_high", "note"])
+        return table[list(main)][: None if self._settings.groups else n]
 
     def members(self, group: str | Sequence[str] | None = None) -> pd.DataFrame:
         """Return each entity and document of a group, or of all: what admitted it, and its share of the events."""
@@ -173,27 +210,28 @@ class Study:
         """Return a row for each entity and document, with its pronouns, counts, scores and the document's metadata."""
         return entities.entity_table(self._select(of))
 
-    def pairs(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
+    def pairs(self, of: Of = None, by: By = None, *, dimension: str | None = None) -> pd.DataFrame:
         """Return who has power over whom: each one's mean score in its events with each `other`."""
-        selection = self._select(of, by)
-        return selection.spell_out(selection.subjects.name(pairs.pair_table(selection, dimension), "other", "other"))
+        return self._table(pairs.named_pairs, self._select(of, by), dimension)
 
-    def arcs(self, of: Of = None, *, segments: int | str = 10, **options: Unpack[Options]) -> pd.DataFrame:
+    def arcs(
+        self, of: Of = None, *, segments: int | str = 10, dimension: str | None = None, **options: Unpack[Options]
+    ) -> pd.DataFrame:
         """Return scores from the start of each document to its end: in a number of equal segments, or in "sections"."""
-        return arcs.arc_table(self._filtered, of, segments, Method.of(options))
+        return arcs.arc_table(self._filtered, of, segments, Method.of(options), dimension)
 
     def verbs(
         self,
         of: Of = None,
         by: By = None,
         *,
-        dimension: str = "power",
+        dimension: str | None = None,
         average: Average = "pooled",
         min_mentions_per_document: int = 0,
     ) -> pd.DataFrame:
         """Return the verbs behind scores, commonest first. Their `contribution`s add up to the score."""
         selection = self._select(of, by, {"average": average, "min_mentions_per_document": min_mentions_per_document})
-        return selection.spell_out(evidence.verb_table(selection, dimension))
+        return self._table(evidence.verb_table, selection, dimension)
 
     def sentences(self, of: Of = None, *, predicate: str | None = None, role: str | None = None) -> pd.DataFrame:
         """Return the rows of `events` that count for an entity or group, or those of one verb or role."""
@@ -212,21 +250,19 @@ class Study:
         selection = self._select(of)
         return selection.subjects.name(evidence.wording_table(selection)).reset_index(drop=True)
 
-    def coverage(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
+    def coverage(self, of: Of = None, by: By = None, *, dimension: str | None = None) -> pd.DataFrame:
         """Return how many events are scored, by the source of their scores."""
-        selection = self._select(of, by)
-        return selection.spell_out(evidence.coverage_table(selection, dimension))
+        return self._table(evidence.coverage_table, self._select(of, by), dimension)
 
-    def unscored(self, of: Of = None, by: By = None, *, dimension: str = "power") -> pd.DataFrame:
+    def unscored(self, of: Of = None, by: By = None, *, dimension: str | None = None) -> pd.DataFrame:
         """Return the verbs and roles that have no score, commonest first, with the reason."""
-        selection = self._select(of, by)
-        return selection.spell_out(evidence.unscored_table(selection, dimension))
+        return self._table(evidence.unscored_table, self._select(of, by), dimension)
 
     def compare(
         self,
         *names: str,
         by: By = None,
-        dimension: str = "power",
+        dimension: str | None = None,
         paired: bool = False,
         controls: Controls = None,
         cluster: str | None = None,
@@ -239,7 +275,7 @@ class Study:
             names: Two or more are compared with each other, within each value of `by`. Given one, the values of `by`
                 are compared. Given none, the groups are.
             by: A column or a period.
-            dimension: The score to compare.
+            dimension: The score to compare; by default the one that `checked` rates, or else the study's.
             paired: Compare within each document where both sides have a score, and average the differences.
             controls: What to hold constant.
             cluster: What documents cluster by.
@@ -249,6 +285,7 @@ class Study:
         selection = self._select(_sides(names), by, options)
         adjustment = Adjustment(self._filtered, controls, cluster)
         marks = None if checked is None else Checked(selection, checked, dimension)
+        dimension = marks.dimension if marks else self._score(dimension)
         return comparisons.comparison_table(selection, dimension, contrasts(selection), paired, adjustment, marks)
 
     def trend(
@@ -257,14 +294,14 @@ class Study:
         over: str,
         *,
         by: By = None,
-        dimension: str = "power",
+        dimension: str | None = None,
         controls: Controls = None,
         cluster: str | None = None,
         **options: Unpack[Options],
     ) -> pd.DataFrame:
         """Return the slope of a score `over` a number or a date: per year, or per a period such as "date:decade"."""
         return trend_table(
-            self._select(name, by, options), over, dimension, Adjustment(self._filtered, controls, cluster)
+            self._select(name, by, options), over, self._score(dimension), Adjustment(self._filtered, controls, cluster)
         )
 
     def decompose(
@@ -274,21 +311,21 @@ class Study:
         *,
         by: By = None,
         values: Sequence[Any] | None = None,
-        dimension: str = "power",
+        dimension: str | None = None,
         cluster: str | None = None,
         **options: Unpack[Options],
     ) -> pd.DataFrame:
         """Split a gap into the part that is due to grammatical roles and the part within roles. See `sensitivity`."""
         selection = self._select(_sides([a, b]), by, options)
         adjustment = Adjustment(self._filtered, cluster=cluster)
-        return decomposition_table(selection, only_contrast(selection, values), dimension, adjustment)
+        return decomposition_table(selection, only_contrast(selection, values), self._score(dimension), adjustment)
 
     def z_tests(
-        self, *names: str, by: By = None, dimension: str = "power", min_mentions_per_document: int = 0
+        self, *names: str, by: By = None, dimension: str | None = None, min_mentions_per_document: int = 0
     ) -> pd.DataFrame:
         """Run the probing paper's z-test on the pairs that `compare` takes. It ignores clustering: prefer `compare`."""
         selection = self._select(_sides(names), by, {"min_mentions_per_document": min_mentions_per_document})
-        return comparisons.z_table(selection, dimension, contrasts(selection))
+        return comparisons.z_table(selection, self._score(dimension), contrasts(selection))
 
     def sensitivity(
         self,
@@ -297,7 +334,7 @@ class Study:
         *,
         by: By = None,
         values: Sequence[Any] | None = None,
-        dimension: str = "power",
+        dimension: str | None = None,
         lexicon: Location | None = None,
         controls: Controls = None,
         cluster: str | None = None,
@@ -317,7 +354,7 @@ class Study:
             options: As for `scores`.
         """
         selection, adjustment = self._select(_sides([a, b]), by, options), Adjustment(self._filtered, controls, cluster)
-        return sensitivity_table(selection, by, values, dimension, lexicon, adjustment)
+        return sensitivity_table(selection, by, values, self._score(dimension), lexicon, adjustment)
 
     def validation_sheet(
         self,
@@ -325,7 +362,7 @@ class Study:
         n: int = 100,
         *,
         of: Of = None,
-        dimension: str = "power",
+        dimension: str | None = None,
         seed: int = 0,
         blind: bool = False,
     ) -> pd.DataFrame:
@@ -337,17 +374,17 @@ class Study:
         selection = self._select(of, None, {"seed": seed})
         if blind and not selection.subjects.chosen:
             selection = self._select(self._main_entities(_ASKED_ABOUT) or of, None, {"seed": seed})
-        return write_sheet(selection, Path(path).expanduser(), n, dimension, blind=blind)
+        return write_sheet(selection, Path(path).expanduser(), n, self._score(dimension), blind=blind)
 
     def rows_to_mark(
-        self, width: float, *, of: Of = None, dimension: str = "power", checked: Sheets | None = None
+        self, width: float, *, of: Of = None, dimension: str | None = None, checked: Sheets | None = None
     ) -> int:
         """Estimate how many rows of a blind sheet give corrected intervals of a `width`, best from a first sheet."""
         selection = self._select(of)
         if not selection.subjects.chosen:
             selection = self._select(self._main_entities(_ASKED_ABOUT))
         pilot = None if checked is None else Checked(selection, checked, dimension)
-        return planning.rows_to_mark(selection, width, dimension, pilot)
+        return planning.rows_to_mark(selection, width, pilot.dimension if pilot else self._score(dimension), pilot)
 
     @staticmethod
     def validate(path: Sheets, *others: str | Path) -> pd.DataFrame:
@@ -382,8 +419,25 @@ class Study:
         return Plots(self._filtered)
 
     def save(self, folder: str | Path) -> None:
-        """Store the study with its groups, filters and rescoring, in its own folder or in a new one."""
-        self._stored.save(folder, view=self._settings.to_dict())
+        """Store the study with its groups, filters and rescoring.
+
+        A new folder gets only the documents that pass the filters, with the same entities. The study's own folder
+        never loses a document.
+        """
+        view = self._settings.to_dict()
+        if not self._settings.filters or self._filtered.kept.all():
+            self._stored.save(folder, view=view)
+        elif Path(folder).expanduser().resolve() == self._stored.folder:
+            self._stored.save(folder, view=view)
+            warnings.warn(
+                f"{folder} is the study's own folder, so it still holds the documents that the filter leaves out. "
+                "To share it without them, save the filtered study to a new folder.",
+                stacklevel=2,
+            )
+        elif doc_ids := self._filtered.linked.documents["doc_id"][self._filtered.kept].tolist():
+            self._stored.save(folder, doc_ids, **{**self._filtered.manifest, "view": view})
+        else:
+            raise PowerError("No document passes the filters, so there is nothing to save. Loosen them.")
 
     def export(self, folder: str | Path, by: By = None) -> list[Path]:
         """Write the CSV tables, report.html, the methods paragraph and its BibTeX, and return their paths."""

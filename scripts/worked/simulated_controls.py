@@ -96,7 +96,7 @@ def uneven_errors(rng: np.random.Generator, rows: int) -> Run:
         return _fit(y[inside], sides[inside] == 0, docs[inside], weight=weight[inside])
 
     ours = gap(score, found, np.ones(len(docs)))
-    return Run(0.1, ours, corrected(ours, gap(score, found, weights), gap(rating, group, weights)))
+    return Run(0.1, ours, corrected(ours, gap(score, found, weights), gap(rating, group, weights), rows // 3)[0])
 
 
 SCENARIOS: dict[str, Scenario] = {

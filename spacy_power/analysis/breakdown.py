@@ -29,7 +29,7 @@ class Breakdown:
     Attributes:
         levels: Each cell's values, in order, with a column for each name in `by`.
         of_event: Each event's cell.
-        of_document: Each document's cell, or None if a document's events can lie in several.
+        of_document: Each kept document's cell, or None if a document's events can lie in several.
     """
 
     levels: pd.DataFrame
@@ -78,7 +78,7 @@ def split(filtered: FilteredStudy, by: By) -> Breakdown:
     whole_documents = all(column in documents for column, _ in parts)
     values = pd.DataFrame()
     for column, period in parts:
-        found = documents[column] if whole_documents else filtered.column(column)
+        found = documents[column][filtered.kept] if whole_documents else filtered.column(column)
         if column == "position" and not period:
             found = np.minimum(found * _POSITIONS // 1, _POSITIONS - 1) / _POSITIONS
         values[period if period and period not in values else column] = in_periods(found, period) if period else found
@@ -89,7 +89,11 @@ def split(filtered: FilteredStudy, by: By) -> Breakdown:
             "Choose a coarser column, or filter the study."
         )
     levels = values.take(np.unique(cells, return_index=True)[1]).reset_index(drop=True)
-    return Breakdown(levels, cells[docs], cells) if whole_documents else Breakdown(levels, cells, None)
+    if not whole_documents:
+        return Breakdown(levels, cells, None)
+    of_document = np.full(len(documents), -1)
+    of_document[filtered.kept] = cells
+    return Breakdown(levels, of_document[docs], of_document)
 
 
 def in_periods(values: pd.Series, period: str) -> pd.Series:

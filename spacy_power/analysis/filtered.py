@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from spacy_power import conditions
-from spacy_power.analysis.columns import OF_LOCAL_ENTITIES, VOCABULARY, YIELDING, column_names
+from spacy_power.analysis import scorer_settings
+from spacy_power.analysis.columns import BY_VERB, OF_LOCAL_ENTITIES, VOCABULARY, YIELDING, column_names, own_name
+from spacy_power.analysis.groups.gaps import find_gaps
 from spacy_power.analysis.groups.membership import Membership
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.analysis.settings import StudySettings
 from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
+from spacy_power.store.manifest import narrowed
 
 SEPARATOR = "; "
+_IDENTIFYING = ["doc_id", "verb_start", "verb_end", "start_char", "end_char", "role"]
 
 
 class FilteredStudy:
@@ -25,17 +31,21 @@ class FilteredStudy:
     Attributes:
         unfiltered: The rescored events.
         events: Those that pass the filters.
-        kept: For each document, whether it passes the conditions that are about documents alone.
-        whole_documents: Whether there are no other conditions.
+        kept: For each document, whether its own columns let any of its events pass.
+        whole_documents: Whether the conditions are about documents alone.
         membership: Who is in each group.
-        dimensions: What events are scored on, with the scores in context last.
+        leading: The power and the agency that are shown unless others are asked for.
+        dimensions: What events are scored on, those two first.
     """
 
     def __init__(self, linked: LinkedStudy, settings: StudySettings, like: FilteredStudy | None = None) -> None:
         """Apply settings, reusing what they share with those of `like`."""
         self.linked, self.settings = linked, settings
         dimensions = dict.fromkeys([*linked.stored.dimensions, *settings.rescoring.dimensions])
-        self.dimensions = tuple(sorted(dimensions, key=IN_CONTEXT.__contains__))
+        # The scores in context agree best with readers. But whoever chooses or corrects verbs' labels means those.
+        chose_labels = settings.rescoring.steps or scorer_settings.connotation(linked.stored.manifest).get("lexica")
+        self.leading = IN_CONTEXT if IN_CONTEXT[0] in dimensions and not chose_labels else BY_VERB
+        self.dimensions = tuple(sorted(dimensions, key=lambda name: (name not in self.leading, name in IN_CONTEXT)))
         self.membership: Membership = (
             like.membership if like and like.settings.groups == settings.groups else Membership(linked, settings.groups)
         )
@@ -56,13 +66,33 @@ class FilteredStudy:
                     require(name, known, "column", " If it is a value, put it in quotes.")
                 for name, value in conditions.sought(condition):
                     self._check_value(name, value)
-                if conditions.columns_in(condition) <= set(linked.documents):
-                    self.kept &= conditions.holds(condition, linked.documents.__getitem__).to_numpy()
-                else:
+                self.kept &= conditions.holds_for_all(condition, linked.documents).to_numpy(bool, na_value=True)
+                if not conditions.columns_in(condition) <= set(linked.documents):
                     self.whole_documents = False
                     passes &= conditions.holds(condition, self._lookup).to_numpy()
         if settings.filters:
             self.events = self.events[passes & self.kept[self.events["doc"]]]
+        if like and like.membership is self.membership and "gaps" in vars(like) and (like.kept == self.kept).all():
+            vars(self)["gaps"] = like.gaps
+
+    @cached_property
+    def gaps(self) -> dict[str, list[str]]:
+        """For each group's name, the sentences that say what it failed to find."""
+        return find_gaps(self.membership, self.kept)
+
+    @cached_property
+    def manifest(self) -> Mapping[str, Any]:
+        """The stored manifest, less whatever could name the documents that are not kept, or their people."""
+        linked = self.linked
+        if self.kept.all():
+            return linked.stored.manifest
+        members = linked.local_entities.loc[self.kept[linked.local_entities["doc"]], "base_name"]
+        return narrowed(linked.stored.manifest, linked.documents["doc_id"][self.kept].tolist(), set(members))
+
+    @property
+    def n_copies(self) -> int:
+        """How many of the kept documents are copies of others that are kept."""
+        return int(self.kept.sum()) - len(np.unique(self.linked.originals[self.kept]))
 
     def _check_value(self, name: str, value: str) -> None:
         """Refuse a misspelt value, which would silently match nothing."""
@@ -77,8 +107,9 @@ class FilteredStudy:
             if alike := [each for each in known if each.casefold().strip() == value.casefold().strip()]:
                 require(value, alike, name)
 
-    def dimension(self, name: str) -> str:
-        """Return the name if events are scored on it, or raise."""
+    def dimension(self, name: str | None = None) -> str:
+        """Return the name if events are scored on it, or raise. Without a name, return the lead score."""
+        name = self.leading[0] if name is None else name
         if name not in self.dimensions:
             self._explain_absence(name)
         return require(name, self.dimensions, "dimension")
@@ -95,12 +126,18 @@ class FilteredStudy:
 
     def own_name(self, column: str) -> str:
         """Return what users' tables call one of our columns, which gives way to a column of theirs."""
-        return self.own_name(f"text_{column}") if column in self.linked.stored.metadata else column
+        return own_name(column, self.linked.stored.metadata)
+
+    def showing(self, dimension: str, table: pd.DataFrame) -> pd.DataFrame:
+        """Put a column before a table that says which score it shows."""
+        return pd.concat([pd.Series(dimension, table.index, str, self.own_name("dimension")), table], axis=1)
 
     def column(self, name: str) -> pd.Series:
         """Return any column that a filter can name, for each event."""
         linked, events = self.linked, self.events
         require(name, column_names(linked.stored.metadata, self.dimensions), "column")
+        if name == "entity_id":
+            return linked.entities["public_id"].take(events[name].to_numpy()).set_axis(events.index)
         for table, columns, key in [
             (linked.documents, list(linked.documents), "doc"),
             (linked.entities, ["entity", "kind"], "entity_id"),
@@ -133,12 +170,16 @@ class FilteredStudy:
             f"confidence_{name}" for name in self.dimensions if name not in stored.dimensions or name in IN_CONTEXT
         }
         events = events.sort_values("row", kind="stable")
-        for part in stored.parts("events", ["frame_id", *(name for name in columns if name not in absent)]):
+        read = ["frame_id", *(name for name in columns if name not in (*absent, "event_id"))]
+        for part in stored.parts("events", list(dict.fromkeys(read + _IDENTIFYING * ("event_id" in columns)))):
             start, stop = np.searchsorted(events["row"], [part.index.start, part.index.stop])
             chunk = events.iloc[start:stop]
-            found = part.take(chunk["row"].to_numpy() - part.index.start).set_axis(chunk.index).reindex(columns=columns)
+            rows = part.take(chunk["row"].to_numpy() - part.index.start).set_axis(chunk.index)
+            found = rows.reindex(columns=columns)
             for name in columns:
-                if name in ("speaker", "counterparts"):
+                if name == "event_id":
+                    found[name] = _event_ids(rows)
+                elif name in ("speaker", "counterparts"):
                     found[name] = self._names(chunk["doc"], found[name])
                 elif name.startswith("confidence_") and name in chunk:
                     score = chunk[name.removeprefix("confidence_")]
@@ -160,3 +201,10 @@ class FilteredStudy:
             names.setdefault(at, []).append(name)
         joined = [SEPARATOR.join(names[at]) if at in names else None for at in range(len(docs))]
         return pd.Series(joined, index=docs.index, dtype="string")
+
+
+def _event_ids(events: pd.DataFrame) -> pd.Series:
+    """Return ids that show nothing of their events, and that no spreadsheet takes for numbers. Sheets store them."""
+    places = zip(*(events[column].tolist() for column in _IDENTIFYING), strict=True)
+    digests = (blake2b("\n".join(map(str, place)).encode(), digest_size=8).hexdigest() for place in places)
+    return pd.Series([f"ev{digest}" for digest in digests], events.index, str)

@@ -7,6 +7,12 @@ from itertools import pairwise
 from typing import Any
 
 SENTENCE_COLUMNS = ["sentence", "sentence_start", "start_char", "end_char", "verb_start", "verb_end"]
+_BRACKETS = {"mention": "[{}]", "verb": "*{}*", "": "{}"}
+
+
+def bracketed(event: Any) -> str:
+    """Return the sentence as a sheet shows it, with its [mention] and its *verb*."""
+    return "".join(_BRACKETS[mark].format(text) for text, mark in pieces(event, 2000))
 
 
 def pieces(event: Any, reach: int = 200) -> list[tuple[str, str]]:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from spacy_power.analysis.identity import identify
+from spacy_power.analysis.columns import own_name
+from spacy_power.errors import PowerError
 from spacy_power.store.schema import TableName
 from spacy_power.store.stored import StoredStudy
 
@@ -22,10 +23,12 @@ class LinkedStudy:
     """What does not depend on a study's groups, filters or rescoring. Rows point at each other by position.
 
     Attributes:
-        documents: Each `doc`, with its id, size and metadata.
+        documents: Each `doc`, with its id, size, metadata and `copy_of`.
+        originals: For each document, the position of the first among it and its copies.
         local_entities: Each document's own entities, with their `entity_id`. A `joint` one stands for its members.
         members: Each `member` of each joint `local_entity`, such as Helen in "Helen and Thomas".
-        entities: Each `entity_id`, with its name and kind.
+        entities: Each `entity_id`, with its name, its kind and the `public_id` that users see, which a filtered
+            copy of the study keeps.
         mentions: Each stored mention, by its `mention_id`, with its `local_entity`.
         events: Each stored `row`, once for each `local_entity` that it credits. `via` is the one that the text
             mentions, which differs for the members of a joint entity.
@@ -35,6 +38,11 @@ class LinkedStudy:
         self.stored = stored
         self.documents = stored.table("documents", ["doc_id", "n_tokens", "n_sentences", *stored.metadata])
         self._doc_ids = pd.Index(self.documents["doc_id"])
+        copies = stored.across("copies").to_pandas().set_index("doc_id")["copy_of"]
+        copy_of = copies.reindex(self._doc_ids).astype(object).set_axis(self.documents.index)
+        self.documents[own_name("copy_of", stored.metadata)] = copy_of.where(copy_of.notna(), None)
+        families = pd.factorize(copy_of.where(copy_of.notna(), self.documents["doc_id"]))[0]
+        self.originals = np.unique(families, return_index=True)[1][families]
 
         self.local_entities = self._read("mentions", [*_LOCAL_ENTITY, "members"], distinct=True).sort_values(
             "key", ignore_index=True
@@ -50,16 +58,13 @@ class LinkedStudy:
         self.local_entities["n_mentions"] = np.bincount(
             self.mentions["local_entity"], minlength=len(self.local_entities)
         )
-        names = self.mentions.loc[self.mentions["form"] == "NAME", ["local_entity", "wording"]]
-        self.local_entities["entity_id"], self.entities = identify(
-            self.local_entities, names, self.documents["doc_id"], stored.manifest
-        )
+        self.local_entities["entity_id"], self.entities = self._identities()
         self.events = self._credit(self._read("events", [*_EVENT, "counterpart_kind", "trigger", *stored.dimensions]))
 
     @property
     def knows_usage(self) -> bool:
         """Whether the study says how each mention is used, which format 1 did not."""
-        return self.stored.manifest["format_version"] > 1
+        return self.stored.first_format > 1
 
     def local_entity_of(self, docs: np.ndarray, local_ids: np.ndarray) -> np.ndarray:
         """Look local entities up by their number in their document."""
@@ -72,6 +77,15 @@ class LinkedStudy:
             .take(self.local_entities["entity_id"].to_numpy()[local_entities])
             .to_numpy(dtype=object)
         )
+
+    def _identities(self) -> tuple[np.ndarray, pd.DataFrame]:
+        table = self.stored.across("entities").to_pandas()
+        keys = _key(self._doc_ids.get_indexer(table["doc_id"]), table["local_id"])
+        if not np.array_equal(keys, self.local_entities["key"]):
+            raise PowerError(f"The study in {self.stored.folder} is unfinished. Run the same analysis again.")
+        _, firsts, entity_ids = np.unique(table["entity_id"], return_index=True, return_inverse=True)
+        entities = table.take(firsts).reset_index(drop=True).rename(columns={"entity_id": "public_id"})
+        return entity_ids, entities[["entity", "kind", "plain_name", "public_id"]]
 
     def _find(self, keys: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.local_entities["key"], keys)
@@ -100,7 +114,8 @@ class LinkedStudy:
         events["local_entity"] = events.pop("member").fillna(events["via"]).astype(int)
         events = events.drop_duplicates(["local_entity", "frame_id", "role"], ignore_index=True)
         events["entity_id"] = self.local_entities["entity_id"].to_numpy()[events["local_entity"]]
-        events["passage"] = _key(events["doc"], events["token"] // PASSAGE_TOKENS)
+        events["original"] = self.originals[events["doc"]]
+        events["passage"] = _key(events["original"], events["token"] // PASSAGE_TOKENS)
         events["position"] = events.pop("token") / self.documents["n_tokens"].to_numpy()[events["doc"]]
         return events.drop(columns="start_char")
 

@@ -96,6 +96,17 @@ CORRECTION = Reference(
         "year": "2023",
     },
 )
+POWER_TUNING = Reference(
+    "angelopoulos2023ppi",
+    "article",
+    "Angelopoulos, Duchi and Zrnic, 2023",
+    {
+        "author": "Anastasios N. Angelopoulos and John C. Duchi and Tijana Zrnic",
+        "title": "PPI++: Efficient Prediction-Powered Inference",
+        "journal": "arXiv:2311.01453",
+        "year": "2023",
+    },
+)
 _LEXICA = {
     "sap": f"the lexicon of power and agency ({SAP.cited_as})",
     "rashkin": f"the lexicon of sentiment ({RASHKIN.cited_as})",
@@ -111,5 +122,6 @@ def cited_in(text: str, version: str) -> list[Reference]:
     """Return this package, and the works that a text cites."""
     title = "spacy_power: Measuring the Power and Agency That a Text Gives Its People"
     fields = {"author": "{The spacy_power developers}", "title": title, "note": f"Version {version}"}
-    works = [work for work in (SPACY, SAP, RASHKIN, PROBING, RIVETER, CLUSTERS, CORRECTION) if work.cited_as in text]
+    known = (SPACY, SAP, RASHKIN, PROBING, RIVETER, CLUSTERS, CORRECTION, POWER_TUNING)
+    works = [work for work in known if work.cited_as in text]
     return [Reference("spacy_power", "misc", "spacy_power", fields), *works]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
@@ -76,15 +76,14 @@ class Rescoring:
 
     def with_targets(self, linked: LinkedStudy) -> Rescoring:
         """Score targets as if they were themes."""
-        predicates = _verbs(linked.events).query("role == 'target'")["predicate"].unique()
-        scorer = scorer_settings.scorer(linked.stored.manifest)
-        # A study that scored verbs in their sentences has scores of its own, which the head's table would contradict.
-        if scorer and scorer.mode != "context":
-            found, step = scorer.score_predicates(predicates), "Targets were scored as themes."
-        else:
-            found = list(_as_used(linked, predicates))
-            step = "Targets were scored as themes, with the mean score that their verbs had elsewhere in the corpus."
-        return replace(self, targets={each.predicate: each for each in found if each.scores}, steps=(*self.steps, step))
+        labels = scorer_settings.labels_of_targets(linked)
+        if labels is None:
+            raise PowerError(
+                "This study is of an earlier format, which did not keep the labels of the verbs that have targets, "
+                "and its head or lexicon is not to hand. Analyse the texts again."
+            )
+        targets = {each.predicate: each for each in labels if each.scores}
+        return replace(self, targets=targets, steps=(*self.steps, "Targets were scored as themes."))
 
     def _with(self, found: Iterable[PredicateScore], step: str) -> Rescoring:
         entries = dict(self.entries)
@@ -104,7 +103,7 @@ class Rescoring:
         if self.alone:
             events["source"] = events["source"].where(np.zeros(len(events), bool))
         rules = scorer_settings.frame_rules(linked.stored.manifest)
-        is_verb = events["trigger"].eq("verb")
+        is_verb = events["trigger"].eq("verb") & events["role"].isin(["agent", "theme", "target"])
         is_target = is_verb & events["role"].eq("target")
         if self.targets is None:
             _score(events, is_verb & ~is_target, self.entries, rules)
@@ -146,21 +145,6 @@ def _verbs(events: pd.DataFrame) -> pd.DataFrame:
 
 def _dimensions(linked: LinkedStudy) -> list[str]:
     return [name for name in linked.stored.dimensions if name not in IN_CONTEXT]
-
-
-def _as_used(linked: LinkedStudy, predicates: Iterable[str]) -> Iterator[PredicateScore]:
-    """Read predicates' scores off the stored events."""
-    events = linked.events[linked.events["predicate"].isin(predicates)].dropna(subset="source")
-    for predicate, uses in events.groupby("predicate"):
-        scores = {}
-        for dimension in _dimensions(linked):
-            known = uses.groupby("role")[dimension].mean().dropna().to_dict()
-            agent, theme = known.get("agent"), known.get("theme")
-            if known and dimension == "power":
-                agent, theme = (agent, 0.0 - agent) if theme is None else (0.0 - theme, theme)
-            if known:
-                scores[dimension] = RoleScores(agent, theme)
-        yield PredicateScore(predicate, scores, source=uses["source"].iloc[0])
 
 
 def _score(events: pd.DataFrame, rows: pd.Series, entries: Mapping[str, PredicateScore], rules: Mapping) -> None:

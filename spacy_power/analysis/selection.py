@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from spacy_power.analysis.breakdown import Breakdown, By, split
 from spacy_power.analysis.columns import AGENT_SHARE
 from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.stats import people
 from spacy_power.analysis.stats.method import Method
 from spacy_power.analysis.subjects import Of, choose
 
 KEYS = ["subject", "cell"]
+_PLACE = ["event", "row", "doc", "original", "passage"]
 Key = tuple[int, int]
 
 
@@ -48,6 +51,21 @@ class Selection:
     def scored(self, dimension: str) -> pd.DataFrame:
         """Return the events that have a score on a dimension."""
         return self.with_scores(self.events, dimension)
+
+    def tested(self, dimension: str) -> pd.DataFrame:
+        """Return those events with just the columns that intervals and tests need."""
+        scored = self.with_scores(self.events.assign(sampled=self.sampled), dimension)
+        scored = scored[[*KEYS, *_PLACE, "role", "entity_id", "sampled", dimension]]
+        everyone = self.with_scores(self.everyone, dimension) if self.sampled.any() else scored
+        return scored.assign(person_sd=people.person_sds(scored, everyone, dimension))
+
+    @cached_property
+    def sampled(self) -> np.ndarray:
+        """For each event, whether its entity is one of a sample of people."""
+        # Passages support a claim about these texts alone, and so about their people.
+        if self.method.unit == "passage" or self.filtered.linked.stored.first_format < 3:
+            return np.zeros(len(self.events), bool)
+        return people.is_sampled(self.filtered, self.subjects, self.events)
 
     def with_scores(self, events: pd.DataFrame, dimension: str) -> pd.DataFrame:
         """Return those of any events that have a score. On `agent_share`, an agent scores 1 and all others 0."""

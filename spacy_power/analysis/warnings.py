@@ -11,13 +11,12 @@ import pandas as pd
 from scipy import sparse
 
 from spacy_power.analysis.filtered import FilteredStudy
-from spacy_power.analysis.groups import Group
+from spacy_power.analysis.groups.definitions import Group, Rule
 from spacy_power.analysis.groups.gaps import documents_named
-from spacy_power.analysis.groups.wordings import plain_words
 from spacy_power.analysis.selection import KEYS, Key, Selection
 from spacy_power.analysis.stats.estimates import MIN_EVENTS
+from spacy_power.analysis.stats.people import named_by
 from spacy_power.analysis.subjects import GROUP_KIND
-from spacy_power.entities.names.parsing import parse_name
 from spacy_power.phrasing import counted, short
 
 # One entity or document holds much of a group if it has more than this share of its events.
@@ -33,6 +32,10 @@ FORMAT_1 = (
     "This study is of format 1, so one matching mention admits an entity to a group (match 'any'). "
     "Analyse the texts again to use the other kinds of match."
 )
+EARLIER = (
+    "This study was made by an earlier release, and keeps that release's numbers. Analyse the texts again for "
+    "intervals that allow for copies and for people who recur."
+)
 
 
 class StudyWarning(NamedTuple):
@@ -44,9 +47,9 @@ class StudyWarning(NamedTuple):
 
 def study_warnings(filtered: FilteredStudy) -> list[StudyWarning]:
     """Return the warnings about a study and about each of its groups."""
-    general = list(_missing_subjects(filtered))
+    general = [*_missing_subjects(filtered), *_copies(filtered)] + [EARLIER] * (filtered.linked.stored.first_format < 3)
     found = [StudyWarning("", text) for text in general]
-    if filtered.events["doc"].nunique() == 1:
+    if filtered.events["original"].nunique() == 1:
         found.append(
             StudyWarning("", "Intervals rest on the passages of one document, and say nothing of other texts.")
         )
@@ -62,13 +65,17 @@ def study_warnings(filtered: FilteredStudy) -> list[StudyWarning]:
 
 
 def row_warnings(selection: Selection) -> dict[Key, list[str]]:
-    """Return the warnings about each `subject` in each `cell` that has any. Only groups and the cast have them."""
+    """Return the warnings about each `subject` in each `cell` that has any."""
     filtered, names = selection.filtered, selection.subjects.names
     found: dict[Key, list[str]] = defaultdict(list)
     groups = names["entity"][names["kind"] == GROUP_KIND]
     for text in _missing_subjects(filtered):
         in_cast = filtered.linked.local_entities["in_cast"].to_numpy()[selection.events["local_entity"]]
         for key in selection.events.loc[in_cast, KEYS].drop_duplicates().itertuples(index=False, name=None):
+            found[key].append(text)
+    for text in _copies(filtered):
+        counts = selection.events.groupby(KEYS)[["doc", "original"]].nunique()
+        for key in counts.index[counts["doc"] > counts["original"]]:
             found[key].append(text)
     if groups.empty:
         return found
@@ -78,7 +85,7 @@ def row_warnings(selection: Selection) -> dict[Key, list[str]]:
     cells = events.groupby("subject")["cell"].unique()
     by_words = {group.name for group in filtered.settings.groups if any(rule.matches_mentions for rule in group.rules)}
     for subject, name in groups.items():
-        texts = filtered.membership.gaps[name] + [FORMAT_1] * (name in by_words and not filtered.linked.knows_usage)
+        texts = filtered.gaps[name] + [FORMAT_1] * (name in by_words and not filtered.linked.knows_usage)
         for cell in cells.get(subject, [0]) if texts else ():
             found[subject, cell] += texts
     return found
@@ -119,9 +126,8 @@ def _large_entities(selection: Selection, events: pd.DataFrame) -> Iterator[tupl
 
 def _asks_for(group: Group, entity: str) -> bool:
     """Whether a group is of narrators, or shares a word with an entity's name, titles aside."""
-    terms = [group.name, *(term for rule in group.rules for term in (*rule.words, *rule.entities))]
-    shared = set(plain_words(" ".join(terms))) & set(plain_words(" ".join(parse_name(entity).words)))
-    return bool(shared) or all(rule.narrator for rule in group.rules)
+    named = Group(group.name, (*group.rules, Rule(words=(group.name,))))
+    return bool(named_by(named, [entity])[0]) or all(rule.narrator for rule in group.rules)
 
 
 def _large_documents(selection: Selection, events: pd.DataFrame) -> Iterator[tuple[Key, str]]:
@@ -140,6 +146,14 @@ def _shared(selection: Selection) -> pd.Series:
     inside = sparse.csr_array((np.ones(len(events), int), (events["event"], events["subject"])), shape=shape)
     shared = sparse.triu(inside.T @ inside, k=1)
     return pd.Series(shared.data, pd.MultiIndex.from_arrays([shared.row, shared.col])).sort_index()
+
+
+def _copies(filtered: FilteredStudy) -> Iterator[str]:
+    if filtered.n_copies:
+        yield (
+            f"Copies or near copies of other documents: {filtered.n_copies:,} of the {filtered.kept.sum():,}. "
+            "A copy counts in scores, but is one with its original in intervals and tests."
+        )
 
 
 def _missing_subjects(filtered: FilteredStudy) -> Iterator[str]:

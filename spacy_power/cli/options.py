@@ -2,12 +2,9 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
-
-if TYPE_CHECKING:
-    pass
 
 Coref = StrEnum("Coref", ["fast", "transformer", "none"])
 Triggers = StrEnum("Triggers", ["verbs", "all"])
@@ -25,7 +22,10 @@ Lexicon = Annotated[
     list[str] | None,
     Option(metavar="L", help='"sap", "rashkin" or a file, whose entries win over the head. Repeatable.'),
 ]
-Dimension = Annotated[str, Option(help="power, agency, either with _in_context, or a dimension of a lexicon.")]
+Dimension = Annotated[
+    str | None,
+    Option(help="power_in_context, agency_in_context, power, agency or a lexicon's. By default the study's own."),
+]
 Seed = Annotated[int, Option(min=0, help="The seed of the random draws.")]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Also write the table, unrounded, to this file.")]
 

@@ -49,7 +49,7 @@ def export(study: "Study", folder: Path, by: list[str] | None) -> None:
         console.warning(reason)
     else:
         console.show(summary.summary_table(study._filtered, by))
-        console.tell(summary.triggers_sentence(study._filtered))
+        console.tell(f"The lead score is {study.dimension}. {summary.triggers_sentence(study._filtered)}")
         warn_about(study)
     console.tell(f"Wrote {', '.join(path.name for path in written)} to {folder}\nOpen {folder / 'report.html'}")
 

@@ -29,7 +29,7 @@ def plot(
     groups: Groups = None,
     by: By = None,
     where: Where = None,
-    dimension: Dimension = "power",
+    dimension: Dimension = None,
     segments: Annotated[str | None, Option(metavar="N", help='For arcs: how many parts, or "sections".')] = None,
     top: Annotated[int | None, Option(min=1, metavar="N", help="How many entities to draw, or verbs.")] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="A title above the figure.")] = None,
@@ -56,7 +56,7 @@ def plot(
     if any("missing from font" in str(each.message) for each in caught) and output.suffix.lower() != ".svg":
         console.note("No installed font has some of the letters. Install the Noto fonts, or save the figure as .svg.")
     warn_about(study)
-    console.tell(f"Wrote {output}")
+    console.tell(f"Wrote {output}, with the score {dimension or study.dimension}.")
 
 
 def _options(kind: Kind, by: list[str] | None, segments: str | None) -> dict[str, Any]:

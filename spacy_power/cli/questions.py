@@ -61,11 +61,13 @@ def entity_table(
 
 def compare(
     folder: Folder,
-    names: Annotated[list[str], Argument(metavar="NAME...", help="Groups or entities: two or more, or one with --by.")],
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="Two or more, or one with --by. By default the groups.")
+    ] = None,
     groups: Groups = None,
     by: By = None,
     where: Where = None,
-    dimension: Dimension = "power",
+    dimension: Dimension = None,
     average: _Average = Average.pooled,
     paired: Annotated[bool, Option("--paired", help="Compare within the documents that have both.")] = False,
     controls: _Controls = None,
@@ -80,7 +82,7 @@ def compare(
     options: dict[str, Any] = {"average": average.value, "paired": paired, "unit": unit.value}
     options |= {"controls": controls, "cluster": cluster, "checked": checked or None}
     study = open_study(folder, groups, where)
-    show(study.compare(*names, by=by, dimension=dimension, samples=samples, seed=seed, **options), csv)
+    show(study.compare(*names or (), by=by, dimension=dimension, samples=samples, seed=seed, **options), csv)
 
 
 def trend(
@@ -90,7 +92,7 @@ def trend(
     groups: Groups = None,
     by: By = None,
     where: Where = None,
-    dimension: Dimension = "power",
+    dimension: Dimension = None,
     average: _Average = Average.pooled,
     controls: _Controls = None,
     cluster: _Cluster = None,
@@ -110,7 +112,7 @@ def decompose(
     by: _Across = None,
     values: _Values = None,
     where: Where = None,
-    dimension: Dimension = "power",
+    dimension: Dimension = None,
     cluster: _Cluster = None,
     unit: _Unit = Unit.auto,
     csv: Csv = None,
@@ -128,7 +130,7 @@ def sensitivity(
     by: _Across = None,
     values: _Values = None,
     where: Where = None,
-    dimension: Dimension = "power",
+    dimension: Dimension = None,
     lexicon: Annotated[str | None, Option(metavar="L", help="The lexicon for the row that uses one alone.")] = None,
     controls: _Controls = None,
     cluster: _Cluster = None,
@@ -148,7 +150,7 @@ def sample(
     groups: Groups = None,
     where: Where = None,
     seed: Seed = 0,
-    dimension: Dimension = "power",
+    dimension: Dimension = None,
     blind: Annotated[bool, Option("--blind", help="Hide our answers and ask for the marker's own.")] = False,
     width: Annotated[float | None, Option(help="With --blind: draw enough for corrected intervals this wide.")] = None,
 ) -> None:
@@ -159,7 +161,8 @@ def sample(
     n = size or _SHEET_ROWS if width is None else study.rows_to_mark(width, dimension=dimension)
     drawn = study.validation_sheet(sheet, n=n, dimension=dimension, seed=seed, blind=blind)
     uses = "`spacy-power validate`" + " and to `spacy-power compare --checked`" * blind
-    console.tell(f"Wrote {len(drawn)} events to {sheet}. Mark them, then give that file to {uses}.")
+    console.tell(f"Wrote {len(drawn)} events to {sheet}, with the score {dimension or study.dimension}.")
+    console.tell(f"Mark them, then give that file to {uses}.")
 
 
 def validate(

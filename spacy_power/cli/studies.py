@@ -36,7 +36,11 @@ def show(table: Any, csv: Path | None, *, whole: Any = None, notes: Any = None) 
     notes = table.get("note", ()) if notes is None else notes
     numbers = {note: number for number, note in enumerate(dict.fromkeys(filter(None, notes)), 1)}
     marks = [f"({numbers[note]})" if note in numbers else "" for note in table.get("note", ())]
-    console.show(table.assign(note=marks) if marks else table)
+    shown = table.assign(note=marks) if marks else table
+    for column in table.columns[:2].intersection(["dimension", "text_dimension"])[:1] if len(table) else ():
+        console.write(f"Score: {table[column].iloc[0]}")
+        shown = shown.drop(columns=column)
+    console.show(shown)
     for note, number in numbers.items():
         console.note(f"({number}) {note}" if marks else note)
     if csv:

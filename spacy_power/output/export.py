@@ -14,14 +14,14 @@ from spacy_power.analysis.tables.members import member_table
 from spacy_power.files.spreadsheets import write_csv, write_sheets
 from spacy_power.output import methods
 from spacy_power.output.report.page import render
-from spacy_power.output.result_tables import ResultTables, per_dimension
+from spacy_power.output.result_tables import ResultTables
 from spacy_power.store import exports
 
 # A longer sheet would take more time to write than all the other files.
 WORKBOOK_ROWS = 20_000
 _IN_WORKBOOK = (
     *("group_scores.csv", "comparisons.csv", "scores_by.csv", "comparisons_by.csv", "comparisons_within.csv"),
-    *("entities.csv", "pairs.csv", "verb_counts.csv", "wordings.csv", "members.csv", "events.csv"),
+    *("group_pairs.csv", "entities.csv", "pairs.csv", "verb_counts.csv", "wordings.csv", "members.csv", "events.csv"),
 )
 
 
@@ -68,11 +68,14 @@ def _texts(results: ResultTables) -> dict[str, str]:
 
 def _tables(results: ResultTables) -> Iterator[tuple[str, pd.DataFrame]]:
     entities, groups, broken_down = results.entities, results.groups, results.broken_down
-    yield "entities.csv", entities.spell_out(entities.scores.assign(entity_id=entities.scores["subject"]))
-    yield "pairs.csv", entities.spell_out(entities.subjects.name(pairs.pair_table(entities, "power"), "other", "other"))
-    main = groups or entities
-    yield "verb_counts.csv", per_dimension(lambda name: main.spell_out(evidence.verb_table(main, name)))
-    yield "coverage.csv", per_dimension(lambda name: main.spell_out(evidence.coverage_table(main, name)))
+    filtered, lead = results.filtered, results.filtered.dimension()
+    public_ids = filtered.linked.entities["public_id"].to_numpy()[entities.scores["subject"]]
+    yield "entities.csv", entities.spell_out(entities.scores.assign(entity_id=public_ids))
+    for file, selection in (("pairs.csv", entities), ("group_pairs.csv", groups)):
+        if selection:
+            yield file, filtered.showing(lead, selection.spell_out(pairs.named_pairs(selection, lead)))
+    yield "verb_counts.csv", (groups or entities).per_dimension(evidence.verb_table)
+    yield "coverage.csv", (groups or entities).per_dimension(evidence.coverage_table)
     if broken_down:
         yield "scores_by.csv", broken_down.spell_out(broken_down.scores)
     if not groups:

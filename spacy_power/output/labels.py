@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
 
 from spacy_power.analysis.breakdown import label
+from spacy_power.analysis.columns import BY_VERB
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.analysis.stats.estimates import MIN_UNITS
-from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.phrasing import short
 
-BY_VERB = ("power", "agency")
 _TENTH = 0.1
-
-
-def leading(dimensions: Collection[str]) -> tuple[str, ...]:
-    """Return the power and the agency that agree best with readers, of those that a study has."""
-    return IN_CONTEXT if IN_CONTEXT[0] in dimensions else BY_VERB
 
 
 def dimension_title(dimension: str) -> str:

@@ -10,13 +10,14 @@ from typing import Any
 import pandas as pd
 
 from spacy_power.analysis import scorer_settings
-from spacy_power.analysis.columns import NEUTRAL_BAND
+from spacy_power.analysis.columns import BY_VERB, NEUTRAL_BAND
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.groups import Group
 from spacy_power.analysis.linked import PASSAGE_TOKENS
 from spacy_power.analysis.references import (
     CLUSTERS,
     CORRECTION,
+    POWER_TUNING,
     PROBING,
     RIVETER,
     SAP,
@@ -25,6 +26,7 @@ from spacy_power.analysis.references import (
     cite_lexicon,
     cited_in,
 )
+from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.stats.adjustment import Adjustment
 from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.analysis.stats.method import Method
@@ -92,7 +94,13 @@ def _pieces(
     filtered: FilteredStudy, method: Method, adjustment: Adjustment | None, marks: pd.DataFrame | None
 ) -> Iterator[str | _Verbatim]:
     manifest = filtered.linked.stored.manifest
-    sentences = [*_corpus(filtered), *_people(filtered), *_scoring(manifest), *_choices(filtered), *_statistics(method)]
+    sentences = [
+        *_corpus(filtered),
+        *_people(filtered),
+        *_scoring(manifest),
+        *_choices(filtered),
+        *_statistics(filtered, method),
+    ]
     for number, sentence in enumerate([*sentences, *_adjustments(adjustment, marks)]):
         yield " " if number else ""
         yield from [sentence] if isinstance(sentence, str) else sentence
@@ -115,6 +123,8 @@ def _corpus(filtered: FilteredStudy) -> Iterator[_Sentence]:
     versions, parser = manifest["versions"], manifest["parser"]
     size = f"{counted(len(documents), 'document')} ({counted(int(documents['n_tokens'].sum()), 'token')})"
     yield f"We analysed {size} with {_versioned('spacy_power', versions.get('spacy_power'))}."
+    if "kept" in manifest["input"]:
+        yield f"They are those of {manifest['input']['n_documents']:,} that a filter kept."
     if left := [f"{len(manifest[why]):,} {why}" for why in ("empty", "failed") if manifest[why]]:
         yield f"Documents that gave no result: {' and '.join(left)}."
     options = manifest["components"].get("analyze", {})
@@ -131,7 +141,7 @@ def _corpus(filtered: FilteredStudy) -> Iterator[_Sentence]:
 
 
 def _people(filtered: FilteredStudy) -> Iterator[_Sentence]:
-    components = filtered.linked.stored.manifest["components"]
+    components = filtered.manifest["components"]
     linker, options = components.get("entity_power", {}), components.get("analyze", {})
     linking = f" {_COREFERENCE[linker['coref']]}" if linker.get("coref") in _COREFERENCE else ""
     if linking and (checksum := (linker.get("resolver") or {}).get("checksum")):
@@ -196,8 +206,10 @@ def _choices(filtered: FilteredStudy) -> Iterator[_Sentence]:
         yield f"This gave {counted(len(filtered.events), 'event')}, hypothetical and quoted ones included."
 
 
-def _statistics(method: Method) -> Iterator[_Sentence]:
+def _statistics(filtered: FilteredStudy, method: Method) -> Iterator[_Sentence]:
     mean = "the mean of its scored events" if method.average == "pooled" else "the mean of its means in each document"
+    kind = "by verb label" if filtered.leading == BY_VERB else "in context"
+    yield f"Unless another score is named, results are for power {kind} ({filtered.dimension()})."
     yield f"The score of an entity or group is {mean}."
     if method.min_mentions_per_document:
         yield f"Only documents that mention it at least {counted(method.min_mentions_per_document, 'time')} count."
@@ -209,6 +221,10 @@ def _statistics(method: Method) -> Iterator[_Sentence]:
         "combining two such intervals, with Holm's correction for multiple comparisons. Scores from fewer than "
         f"{MIN_EVENTS} events or {MIN_UNITS} documents or passages were neither tested nor ranked."
     )
+    if filtered.n_copies:
+        yield f"Copies and near copies ({filtered.n_copies:,}, found by MinHash) were one unit with their originals."
+    if filtered.settings.groups and Selection(filtered, "groups", method=method).sampled.any():
+        yield "In groups of many people, the variance due to people who recur across documents was added."
 
 
 def _adjustments(adjustment: Adjustment | None, marks: pd.DataFrame | None) -> Iterator[_Sentence]:
@@ -220,11 +236,12 @@ def _adjustments(adjustment: Adjustment | None, marks: pd.DataFrame | None) -> I
             f" and corrected for small samples ({CLUSTERS.cited_as}).",
         )
     if marks is not None:
-        marked = marks[marks["their_subjects"].notna()]
+        marked = marks[marks["their_subjects"].notna() & (marks["row"] >= 0)]
         yield (
             f"Differences in {marks['dimension'][0]} were corrected for the software's errors by prediction-powered "
-            f"inference ({CORRECTION.cited_as}), with the sampling weights of a stratified sample of "
-            f"{counted(marked['row'].nunique(), 'event')} from inside and outside the groups, marked blind on "
+            f"inference ({CORRECTION.cited_as}) with the weight of PPI++ ({POWER_TUNING.cited_as}), from a "
+            "weighted, stratified sample of "
+            f"{counted(marked['item'].nunique(), 'event')} from inside and outside the groups, marked blind on "
             f"{counted(marked['sheet'].nunique(), 'sheet')}."
         )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 import pandas as pd
@@ -10,10 +10,10 @@ import pandas as pd
 from spacy_power.analysis.breakdown import By
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.selection import Selection
-from spacy_power.analysis.stats.comparisons import comparison_table, contrasts
+from spacy_power.analysis.stats.comparisons import comparison_table
+from spacy_power.analysis.stats.contrasts import contrasts
 from spacy_power.analysis.tables.scores import score_table
 from spacy_power.errors import PowerError
-from spacy_power.output.labels import BY_VERB
 
 
 class ScoredSelection(Selection):
@@ -39,13 +39,13 @@ class ScoredSelection(Selection):
             pairs = contrasts(self, across_cells)
         except PowerError:
             return None
-        return per_dimension(lambda dimension: comparison_table(self, dimension, pairs), self.filtered.dimensions)
+        tables = (comparison_table(self, dimension, pairs) for dimension in self.filtered.dimensions)
+        return pd.concat(tables, ignore_index=True)
 
-
-def per_dimension(build: Callable[[str], pd.DataFrame], dimensions: Sequence[str] = BY_VERB) -> pd.DataFrame:
-    """Stack a table for each dimension, with the column `dimension` first."""
-    tables = {name: build(name).rename(columns={"dimension": "by_dimension"}) for name in dimensions}
-    return pd.concat(tables, names=["dimension"]).reset_index(level=0).reset_index(drop=True)
+    def per_dimension(self, build: Callable[[Selection, str], pd.DataFrame]) -> pd.DataFrame:
+        """Stack a table for each dimension."""
+        tables = (self.filtered.showing(name, self.spell_out(build(self, name))) for name in self.filtered.dimensions)
+        return pd.concat(tables, ignore_index=True)
 
 
 class ResultTables:

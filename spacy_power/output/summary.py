@@ -6,11 +6,13 @@ import pandas as pd
 
 from spacy_power.analysis import scorer_settings
 from spacy_power.analysis.breakdown import By, split
+from spacy_power.analysis.columns import BY_VERB
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.tables.scores import score_table
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.notebook import html_table, signed
-from spacy_power.output.labels import BY_VERB, leading, unnamed
+from spacy_power.output.labels import unnamed
 
 _ENTITIES = 10
 _BROKEN_DOWN = 20
@@ -27,12 +29,12 @@ def summary_table(filtered: FilteredStudy, by: By) -> pd.DataFrame:
         names = filtered.linked.entities["entity"][(named if len(named) else counts).index[:_ENTITIES]]
         selection = Selection(filtered, names.tolist() or "entities")
     table = score_table(selection)
-    power, agency = leading(filtered.dimensions)
+    power, agency = filtered.leading
     limits = zip(table[f"{power}_low"], table[f"{power}_high"], strict=True)
     columns = {
         _heading(power): table[power],
         "95% interval": ["too little data" if pd.isna(low) else f"{low:+.2f} to {high:+.2f}" for low, high in limits],
-        **{_heading(name): table[name] for name in (agency, *BY_VERB)},
+        **{_heading(name): table[name] for name in (agency, *BY_VERB, *IN_CONTEXT) if name in table},
         "events": table["n_events"],
         "docs": table["n_documents"],
     }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,13 +16,14 @@ from spacy_power.errors import PowerError
 from spacy_power.run.executors import Task, run_tasks
 from spacy_power.run.options import Progress, RunOptions
 from spacy_power.run.pipeline import describe_pipeline
+from spacy_power.run.settling import settle
 from spacy_power.run.study_options import cast_notes
 from spacy_power.run.worker import LONG_CHARS, Worker
 from spacy_power.store import replacing
 from spacy_power.store.exports import remove_drafts
 from spacy_power.store.folder import holds_study
 from spacy_power.store.manifest import differences, new_manifest, read_manifest, write_manifest
-from spacy_power.store.parts import count_documents, part_path, write_part
+from spacy_power.store.parts import count_documents, part_path, write_across, write_part
 from spacy_power.store.schema import reserved_names
 from spacy_power.store.stored import StoredStudy, to_tables
 
@@ -62,6 +64,7 @@ class Job:
             empty=corpus.empty,
             notes=[*corpus.notes, *notes],
         )
+        self._nlp = nlp
         self._worker = Worker(nlp, self.manifest)
 
     def preview(self) -> StoredStudy:
@@ -111,8 +114,10 @@ class Job:
         stored = StoredStudy(manifest, [part_path(folder, number) if folder else tables[number] for number in numbers])
         self.late_notes = cast_notes(stored)
         manifest["notes"] = [*manifest["notes"], *self.late_notes]
+        settled = settle(stored, self._nlp)
         if folder is None:
-            return stored
+            return replace(stored, settled=settled)
+        write_across(folder, settled, manifest)
         write_manifest(folder, manifest)
         return StoredStudy.open(folder)
 

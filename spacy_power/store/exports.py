@@ -19,14 +19,14 @@ from typing import Any
 from spacy_power.errors import PowerError
 from spacy_power.files.cells import some
 from spacy_power.files.litter import is_litter
-from spacy_power.store.manifest import read_manifest
+from spacy_power.store.manifest import read_manifest, study_id
 from spacy_power.store.pending import write_to_disk
 
 _ALWAYS = (
     *("report.html", "events.csv", "entities.csv", "pairs.csv", "verb_counts.csv", "coverage.csv"),
     *("tables.xlsx", "methods.md", "references.bib"),
 )
-_WITH_GROUPS = ("group_scores.csv", "wordings.csv", "members.csv", "comparisons.csv")
+_WITH_GROUPS = ("group_scores.csv", "wordings.csv", "members.csv", "comparisons.csv", "group_pairs.csv")
 _WITH_BY = ("scores_by.csv",)
 _WITH_BOTH = ("comparisons_by.csv", "comparisons_within.csv")
 FILES = (*_ALWAYS, *_WITH_GROUPS, *_WITH_BY, *_WITH_BOTH)
@@ -36,7 +36,7 @@ _RECORD_FORMAT = "spacy_power.written/1"
 _DRAFT = ".export"
 # The first release kept no record. Its report has this near the top.
 _SIGNATURE = b'<meta name="generator" content="spacy_power'
-_UNRECORDED = tuple(name for name in FILES if name not in ("tables.xlsx", "members.csv"))
+_UNRECORDED = tuple(name for name in FILES if name not in ("tables.xlsx", "members.csv", "group_pairs.csv"))
 
 
 def expected(*, has_groups: bool, has_by: bool) -> tuple[str, ...]:
@@ -58,9 +58,9 @@ def drafting(folder: Path, manifest: Mapping[str, Any]) -> Iterator[Path]:
     """Give a folder to write a study's files in, and then move them into `folder`: a failure leaves no half table."""
     if folder.exists() and not folder.is_dir():
         raise PowerError(f"{folder} is a file. The results need a folder.")
-    study, resident = _study(manifest), read_manifest(folder)
+    study, resident = study_id(manifest), read_manifest(folder)
     record = _read_record(folder)
-    if resident and _study(resident) != study:
+    if resident and study_id(resident) != study:
         raise PowerError(f"{folder} holds another study, whose tables are kept. Choose another folder.")
     if not resident and record.get("study") not in (None, study) and _still_ours(folder):
         raise PowerError(f"{folder} holds the tables of another study. Choose another folder, or delete those.")
@@ -95,11 +95,6 @@ def remove_drafts(folder: Path) -> None:
     for draft in folder.glob(f"{_DRAFT}*"):
         if draft.is_dir() and all(path.name in FILES or is_litter(path) for path in draft.iterdir()):
             shutil.rmtree(draft)
-
-
-def _study(manifest: Mapping[str, Any]) -> str:
-    behind = [manifest["input"]["fingerprint"], manifest["parser"], manifest["components"]]
-    return hashlib.sha256(json.dumps(behind, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def _checksum(path: Path) -> str:

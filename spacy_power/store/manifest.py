@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +48,33 @@ def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str
     """Say how the input or the settings behind two manifests differ. Their parts can be mixed if they do not."""
     fingerprint = first["input"]["fingerprint"]
     changes = [] if fingerprint and fingerprint == second["input"]["fingerprint"] else ["the input is different"]
+    if not changes and first["input"].get("kept") != second["input"].get("kept"):
+        changes = ["a filter kept other documents of the input"]
     for key in IDENTITY[1:]:
         changes += _changes(key, first[key], second[key])
     return changes
+
+
+def study_id(manifest: Mapping[str, Any]) -> str:
+    """Return what a study has in common with its copies, filtered or not, and with no other study."""
+    if kept := manifest["input"].get("kept"):
+        return kept["of"]
+    return _digest([manifest["input"]["fingerprint"], manifest["parser"], manifest["components"]])
+
+
+def narrowed(manifest: Mapping[str, Any], doc_ids: Sequence[str], members: Container[str]) -> dict[str, Any]:
+    """Return the manifest of some documents and of the cast's members in them, without what can name any others."""
+    kept = {"of": study_id(manifest), "n_documents": len(doc_ids), "checksum": _digest(list(doc_ids))}
+    sources = manifest["input"]["sources"]
+    components = deepcopy(manifest["components"])
+    if cast := components.get("entity_power", {}).get("cast"):
+        cast[:] = [member for member in cast if member["name"] in members]
+    source = {**manifest["input"], "sources": sources if len(sources) == 1 else [], "kept": kept}
+    return {**manifest, "input": source, "components": components, "empty": [], "failed": [], "notes": []}
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def _changes(name: str, old: Any, new: Any) -> list[str]:

@@ -16,9 +16,10 @@ import pyarrow.parquet as pq
 
 from spacy_power.errors import PowerError
 from spacy_power.store.pending import pending, write_to_disk
-from spacy_power.store.schema import TABLES, TableName
+from spacy_power.store.schema import TABLES
 
-Tables = Mapping[TableName, pa.Table]
+Tables = Mapping[Any, pa.Table]
+ACROSS_FOLDER = "across"
 
 _MARK = b"spacy_power-sha256:"
 _BLANK = b"0" * 64
@@ -35,18 +36,22 @@ def write_part(folder: Path, index: int, tables: Tables, manifest: Mapping[str, 
     part.parent.mkdir(exist_ok=True)
     with pending(folder) as draft:
         for name in TABLES:
-            stream = pa.BufferOutputStream()
-            pq.write_table(
-                tables[name].replace_schema_metadata({"checksum": _MARK + _BLANK}), stream, compression="zstd"
-            )
-            before, _, after = _split(stream.getvalue().to_pybytes())
-            write_to_disk(draft / f"{name}.parquet", before + _checksum(before, after, part, name, manifest) + after)
+            write_to_disk(draft / f"{name}.parquet", _encode(tables[name], part, name, manifest))
         remove_part(part)
         if not part.exists():
             draft.rename(part)
             return
         for name in TABLES:  # The folder holds a file of the user's.
             (draft / f"{name}.parquet").replace(part / f"{name}.parquet")
+
+
+def write_across(folder: Path, tables: Tables, manifest: Mapping[str, Any]) -> None:
+    """Write the tables that span the parts to a claimed folder."""
+    (across := folder / ACROSS_FOLDER).mkdir(exist_ok=True)
+    with pending(folder) as draft:
+        for name, table in tables.items():
+            write_to_disk(draft / name, _encode(table, across, name, manifest))
+            (draft / name).replace(across / f"{name}.parquet")
 
 
 def remove_part(part: Path) -> None:
@@ -58,7 +63,7 @@ def remove_part(part: Path) -> None:
         part.rmdir()
 
 
-def read_part(part: Path, name: TableName, columns: Sequence[str] | None, manifest: Mapping[str, Any]) -> pa.Table:
+def read_part(part: Path, name: str, columns: Sequence[str] | None, manifest: Mapping[str, Any]) -> pa.Table:
     """Read a table, or some of its columns. The files of format 1 have no checksum."""
     try:
         content = (part / f"{name}.parquet").read_bytes()
@@ -81,11 +86,18 @@ def count_documents(part: Path, manifest: Mapping[str, Any]) -> int | None:
         return None
 
 
+def _encode(table: pa.Table, part: Path, name: str, manifest: Mapping[str, Any]) -> bytes:
+    stream = pa.BufferOutputStream()
+    pq.write_table(table.replace_schema_metadata({"checksum": _MARK + _BLANK}), stream, compression="zstd")
+    before, _, after = _split(stream.getvalue().to_pybytes())
+    return before + _checksum(before, after, part, name, manifest) + after
+
+
 def _split(content: bytes) -> tuple[bytes, bytes, bytes]:
     start = content.rfind(_MARK) + len(_MARK)
     return content[:start], content[start : start + len(_BLANK)], content[start + len(_BLANK) :]
 
 
-def _checksum(before: bytes, after: bytes, part: Path, name: TableName, manifest: Mapping[str, Any]) -> bytes:
+def _checksum(before: bytes, after: bytes, part: Path, name: str, manifest: Mapping[str, Any]) -> bytes:
     place = f"{manifest['input']['fingerprint']}/{part.name}/{name}"
     return hashlib.sha256(place.encode() + before + after).hexdigest().encode()

@@ -50,7 +50,7 @@ def finish(folder: Path) -> None:
     new = folder / _WHOLE
     if is_being_replaced(folder) and (manifest := read_manifest(new)):
         exports.withdraw(folder)
-        for table in sorted(new.glob("parts/*/*.parquet")):
+        for table in sorted(new.rglob("*.parquet")):
             target = folder / table.relative_to(new)
             target.parent.mkdir(parents=True, exist_ok=True)
             table.replace(target)

@@ -1,6 +1,6 @@
 """The columns of a stored study.
 
-The tables hold facts about single documents. Identity across documents, and groups, are computed from them.
+The tables of the parts hold facts about single documents, and those of `ACROSS` what took all of them to decide.
 All offsets count characters of the user's own text, so `text[start_char:end_char]` is the mention.
 `sentence_id` and `token` count the text as it was parsed, and do not change with line wrapping.
 """
@@ -16,7 +16,7 @@ from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError
 
 FORMAT = "spacy_power.study"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 TableName = Literal["documents", "mentions", "events"]
 TABLES: tuple[TableName, ...] = ("documents", "mentions", "events")
@@ -93,12 +93,28 @@ EVENTS = {
     "section_title": pa.string(),
 }
 
+ACROSS = {
+    # Each entity of each document. `plain_name` lacks the suffix that says which document a name is from.
+    "entities": pa.schema(
+        {"doc_id": pa.string(), "local_id": pa.int32(), "entity_id": pa.int64()}
+        | dict.fromkeys(("entity", "kind", "plain_name"), pa.string())
+    ),
+    "copies": pa.schema({"doc_id": pa.string(), "copy_of": pa.string()}),
+    # The labels of the verbs that have a target, for scoring targets later: a row for each verb and dimension.
+    "labels": pa.schema(
+        dict.fromkeys(("predicate", "source", "dimension"), pa.string())
+        | dict.fromkeys(("agent", "theme", "confidence"), pa.float64())
+    ),
+}
+
 # Columns that studies compute and put beside the stored ones.
 _COMPUTED = {"entity", "entity_id", "group", "position", "n_events", "n_documents", "n_mentions"}
+_COMPUTED |= {"event_id", "copy_of"}
 _FIXED = frozenset({*DOCUMENTS, *MENTIONS, *EVENTS, *_COMPUTED})
 # These came after the first release, and a user's column of the same name keeps it.
 _YIELDING = frozenset(
     {"base_name", "namesake", "in_cast", "usage", "descriptor", "trigger", "section", "section_title"}
+    | {"event_id", "copy_of"}
 )
 
 

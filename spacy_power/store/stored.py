@@ -1,26 +1,37 @@
 """A study's stored form: a JSON manifest and Parquet parts, in a folder or in memory.
 
 A folder holds `manifest.json` and `parts/000000/{documents,mentions,events}.parquet`. A part holds whole documents.
+`across/` holds the tables that span the parts.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from spacy_power.errors import PowerError
+from spacy_power.store import replacing
+from spacy_power.store.across.entities import MENTION_COLUMNS, identify
 from spacy_power.store.folder import claim
-from spacy_power.store.manifest import IDENTITY, damaged, differences, new_manifest, read_manifest, write_manifest
-from spacy_power.store.migration import read_format_1
-from spacy_power.store.parts import Tables, part_path, read_part, write_part
-from spacy_power.store.replacing import is_being_replaced
-from spacy_power.store.schema import TABLES, TableName, schemas
+from spacy_power.store.manifest import (
+    IDENTITY,
+    damaged,
+    differences,
+    new_manifest,
+    read_manifest,
+    study_id,
+    write_manifest,
+)
+from spacy_power.store.parts import ACROSS_FOLDER, Tables, part_path, read_part, write_across, write_part
+from spacy_power.store.released.tables import read_format_1
+from spacy_power.store.schema import ACROSS, FORMAT_VERSION, TABLES, TableName, schemas
 
 _BATCH_EVENTS = 10_000
 _EVENTS_PER_PART = 100  # What a part counts for beside its events, so that texts without people are bounded too.
@@ -34,17 +45,19 @@ class StoredStudy:
         manifest: Settings, versions and what was left out; docs/formats.md lists the keys.
         sources: For each part, its folder or its tables.
         folder: Where the study lies, or None if it is in memory.
+        settled: The tables that span the parts, if it is in memory.
     """
 
     manifest: Mapping[str, Any]
     sources: Sequence[Path | Tables]
     folder: Path | None = None
+    settled: Tables = field(default_factory=dict)
 
     @classmethod
     def open(cls, folder: str | Path) -> StoredStudy:
         """Open a finished study, reading nothing but its manifest."""
         folder = Path(folder).expanduser().resolve()
-        if is_being_replaced(folder):
+        if replacing.is_being_replaced(folder):
             with claim(folder):  # Which finishes what a killed run began.
                 pass
         manifest = read_manifest(folder)
@@ -80,6 +93,24 @@ class StoredStudy:
         """The documents' metadata columns and their types: "text", "integer", "number", "boolean" or "date"."""
         return self.manifest["metadata"]
 
+    @property
+    def first_format(self) -> int:
+        """The format in which the study was made. Its release's rules still apply, so that its numbers never change."""
+        return self.manifest.get("first_format", self.manifest["format_version"])
+
+    def across(self, name: str) -> pa.Table:
+        """Read one of the tables `ACROSS`. Who is who is worked out if it was not stored."""
+        if name in self.settled:
+            return self.settled[name]
+        if self.folder and self.manifest["format_version"] > 2:
+            self._require_unchanged()
+            return read_part(self.folder / ACROSS_FOLDER, name, None, self.manifest)
+        if name != "entities":
+            return ACROSS[name].empty_table()
+        doc_ids = self.table("documents", ["doc_id"])["doc_id"]
+        found = identify(self.parts("mentions", MENTION_COLUMNS), doc_ids, self.manifest)
+        return pa.Table.from_pandas(found, ACROSS[name], preserve_index=False)
+
     def table(self, name: TableName, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """Read a whole table, or some of its columns."""
         return self._frame(self.sources, name, columns)
@@ -109,25 +140,55 @@ class StoredStudy:
             size += self._read(source, "events", ["frame_id"]).num_rows + _EVENTS_PER_PART
         return batches
 
-    def save(self, folder: str | Path, **details: Any) -> StoredStudy:
+    def save(self, folder: str | Path, doc_ids: Sequence[str] | None = None, **details: Any) -> StoredStudy:
         """Write to a new or empty folder, or update the manifest in the study's own folder.
 
         Args:
             folder: Where to write.
+            doc_ids: The documents to write to another folder, if not all.
             details: JSON-ready entries to set in the manifest.
         """
         folder = Path(folder).expanduser().resolve()
         manifest = {**self.manifest, **details, "n_parts": len(self.sources)}
         with claim(folder):
             self._require_unchanged()
-            if folder != self.folder:
-                if (existing := read_manifest(folder)) is not None and differences(existing, manifest):
-                    raise PowerError(f"{folder} holds another study. Choose a new folder, or delete that one.")
-                write_manifest(folder, {**manifest, "complete": False})
-                for index, source in enumerate(self.sources):
-                    write_part(folder, index, {name: self._read(source, name) for name in TABLES}, manifest)
-            write_manifest(folder, manifest)
+            if folder == self.folder:
+                write_manifest(folder, manifest)
+                return StoredStudy.open(folder)
+            manifest |= {"format_version": FORMAT_VERSION, "first_format": self.first_format}
+            existing, is_whole = read_manifest(folder), "kept" not in self.manifest["input"]
+            if existing is None or not (changes := differences(existing, manifest)):
+                self._write(folder, manifest, doc_ids)
+            elif is_whole and "kept" in existing["input"] and study_id(existing) == study_id(manifest):
+                # This study has all that its filtered copy has. The copy's tables go too.
+                self._write(replacing.prepare(folder, manifest), manifest, doc_ids)
+                replacing.commit(folder)
+            else:
+                raise PowerError(f"{folder} holds another study ({changes[0]}). Choose a new folder, or delete it.")
         return StoredStudy.open(folder)
+
+    def _write(self, folder: Path, manifest: Mapping[str, Any], doc_ids: Sequence[str] | None) -> None:
+        across = {name: self.across(name) for name in ACROSS}
+        wanted = None if doc_ids is None else pa.array(doc_ids, pa.string())
+
+        def kept(table: pa.Table) -> pa.Table:
+            return table if wanted is None else table.filter(pc.is_in(table["doc_id"], wanted))
+
+        write_manifest(folder, {**manifest, "complete": False})
+        predicates = set()
+        for index, source in enumerate(self.sources):
+            tables = {name: kept(self._read(source, name)) for name in TABLES}
+            predicates.update(tables["events"]["predicate"].unique().to_pylist())
+            write_part(folder, index, tables, manifest)
+        copies, labels = kept(across["copies"]), across["labels"]
+        if wanted is not None:  # Copies stay one unit when their original is gone, but nothing may name it.
+            originals = copies["copy_of"].to_pandas()
+            unnamed = [f"(left out {code + 1})" for code in pd.factorize(originals)[0]]
+            named = pa.array(originals.where(originals.isin(doc_ids), unnamed).tolist(), pa.string())
+            copies = copies.set_column(1, "copy_of", named)
+        labels = labels.filter(pc.is_in(labels["predicate"], pa.array(predicates, pa.string())))
+        write_across(folder, {"entities": kept(across["entities"]), "copies": copies, "labels": labels}, manifest)
+        write_manifest(folder, manifest)
 
     def _frame(self, sources: Sequence[Path | Tables], name: TableName, columns: Sequence[str] | None) -> pd.DataFrame:
         self._require_unchanged()
@@ -137,7 +198,7 @@ class StoredStudy:
         """Tables are read on first use, by when a later run may have overwritten the folder."""
         if self.folder:
             now = read_manifest(self.folder) or {}
-            if is_being_replaced(self.folder) or any(now.get(key) != self.manifest[key] for key in IDENTITY):
+            if replacing.is_being_replaced(self.folder) or any(now.get(key) != self.manifest[key] for key in IDENTITY):
                 raise PowerError(
                     f"The study in {self.folder} was replaced or deleted after it was loaded. Load it again."
                 )

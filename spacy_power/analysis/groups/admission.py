@@ -39,7 +39,11 @@ class Admission:
             personal=is_person & mentions["form"].eq("NAME"), usage=mentions["usage"].fillna("reference")
         )
         self.phrases = pd.concat([mentions, _descriptors(mentions), self._cast_names(mentions)], ignore_index=True)
-        self.wordings = Wordings(self.phrases)
+        has_full_name = self._entities["base_name"].str.contains(" ").to_numpy(bool)[self.phrases["local_entity"]]
+        self.wordings = Wordings(
+            self.phrases.assign(is_shortened=self.phrases["personal"] & has_full_name),
+            nouns_match_names=linked.stored.first_format < 3,
+        )
 
     def considered(self, match: str) -> np.ndarray:
         """Tell which phrases a rule looks at."""

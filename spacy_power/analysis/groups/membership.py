@@ -11,12 +11,18 @@ import pandas as pd
 from spacy_power import conditions
 from spacy_power.analysis.groups.admission import Admission
 from spacy_power.analysis.groups.definitions import Group, Rule
-from spacy_power.analysis.groups.gaps import find_gaps
 from spacy_power.analysis.linked import LinkedStudy
 from spacy_power.analysis.members import Members
 from spacy_power.errors import PowerError, require
 
-_COLUMNS = {"subject": int, "local_entity": int, "whole": bool, "admitted_at": int, "admitted_by": object}
+_COLUMNS = {
+    "subject": int,
+    "local_entity": int,
+    "whole": bool,
+    "admitted_at": int,
+    "admitted_by": object,
+    "by_word": bool,
+}
 
 
 class Membership:
@@ -25,7 +31,7 @@ class Membership:
     Attributes:
         groups: As they were applied, which in a study of format 1 is with `match` "any".
         members: Who is in each group, the latter by its position (`subject`). Its entities also say what they were
-            `admitted_by`, and the `mention_id` that this stands at (`admitted_at`).
+            `admitted_by`, and the `mention_id` that this stands at (`admitted_at`), and if it was `by_word`.
     """
 
     def __init__(self, linked: LinkedStudy, groups: Sequence[Group]) -> None:
@@ -53,11 +59,6 @@ class Membership:
         """The phrases that words are matched to."""
         return Admission(self.linked)
 
-    @cached_property
-    def gaps(self) -> dict[str, list[str]]:
-        """For each group's name, the sentences that say what it failed to find."""
-        return find_gaps(self)
-
     def listed(self, name: str) -> np.ndarray:
         """Return the local entities of the entity with a name in any letter case, or else those that bear it."""
         found = self._by_name.get(name.lower())
@@ -82,7 +83,8 @@ class Membership:
         if not rule.documents:
             return np.ones(len(documents), bool)
         if not isinstance(rule.documents, str):
-            known = set(documents["doc_id"])
+            # A filtered copy lacks some of the documents that its groups list.
+            known = {*documents["doc_id"], *rule.documents * ("kept" in self.linked.stored.manifest["input"])}
             return documents["doc_id"].isin([require(each, known, "document") for each in rule.documents]).to_numpy()
         return np.logical_and.reduce([conditions.holds(each, self.column) for each in conditions.parse(rule.documents)])
 
@@ -105,14 +107,14 @@ class Membership:
     def _by_phrases(self, rule: Rule, matched: np.ndarray) -> pd.DataFrame:
         found = self.admission.admitting(matched, rule.match)
         return found.assign(
-            whole=rule.match != "mentions", admitted_at=found["mention_id"], admitted_by=found["wording"]
+            whole=rule.match != "mentions", admitted_at=found["mention_id"], admitted_by=found["wording"], by_word=True
         )
 
     def _outright(self, local_entities: np.ndarray, reason: str | np.ndarray) -> pd.DataFrame:
         first = self.linked.local_entities["first_mention"].to_numpy()[local_entities]
         return pd.DataFrame(
             {"local_entity": local_entities, "whole": True, "admitted_at": first, "admitted_by": reason}
-        )
+        ).assign(by_word=False)
 
     def _traits(self, rule: Rule) -> np.ndarray:
         entities = self.linked.local_entities

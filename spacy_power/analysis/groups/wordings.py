@@ -12,6 +12,9 @@ import pandas as pd
 from lemminflect import getAllLemmas
 
 from spacy_power.analysis.groups import patterns
+from spacy_power.entities.names.parsing import parse_name
+from spacy_power.entities.tables import MOSTLY, UNKNOWN_NOUN, given_names, nouns
+from spacy_power.frames.titles import KINSHIP_TITLES, TITLES
 
 # Heads that say only that these are people. The word before decides: "police officers" are police and "migrant
 # families" are migrants, which "police critics" and "migrant smugglers" are not.
@@ -21,7 +24,7 @@ _PLAIN_HEADS = {
 }
 _WORD = re.compile(r"\w+")
 _DOTTED = re.compile(r"\b(?:\w\.)+\w\b")
-_NOT_PRONOUNS = ("US", "IT")  # The only words in which letter case matters.
+_NOT_PRONOUNS = ("US", "IT")
 # After one of these a noun means someone else: a vice president is no president.
 _OTHER_THAN = frozenset({"anti", "deputy", "fake", "non", "pro", "shadow", "vice"})
 _LONGEST_PHRASE = 8
@@ -35,16 +38,19 @@ class Wordings:
         texts: The wordings.
     """
 
-    def __init__(self, phrases: pd.DataFrame) -> None:
-        """Take each phrase's `wording`, its `head`, and whether it is a `personal` name."""
-        phrases = phrases[["wording", "head", "personal"]]
+    def __init__(self, phrases: pd.DataFrame, *, nouns_match_names: bool = False) -> None:
+        """Take each phrase's `wording` and `head`, whether it is a `personal` name, and if that `is_shortened`."""
+        phrases = phrases[["wording", "head", "personal", "is_shortened"]]
+        self._nouns_match_names = nouns_match_names
         self.of_phrase = phrases.groupby(list(phrases), sort=False, dropna=False).ngroup().to_numpy()
-        self._distinct = phrases.drop_duplicates()
-        self.texts: list[str] = self._distinct["wording"].tolist()
+        self._rows = list(phrases.drop_duplicates().itertuples(index=False, name=None))
+        self.texts: list[str] = [row[0] for row in self._rows]
 
     def headed_by(self, phrase: str, *, strictly: bool = False) -> list[int]:
         """Return the wordings whose head is in a word or phrase, in either number; `strictly`, not after "vice"."""
         found = [number for key in _keys(phrase) for number in self._index.get(key, ())]
+        if phrase.islower() and _is_common_noun(noun := _singular(phrase.removeprefix("the "))):
+            found = [number for number in found if self._nouns_match_names or not self._is_name(noun, number)]
         if not strictly or not found:
             return found
         others = [f" {word}{_plain(phrase)}" for word in _OTHER_THAN]
@@ -63,6 +69,18 @@ class Wordings:
         """Tell for each phrase whether it has one of these wordings."""
         return np.isin(self.of_phrase, numbers)
 
+    def _is_name(self, noun: str, number: int) -> bool:
+        """Tell whether a wording has a noun as someone's name ("Aaron Judge"), and not as a title ("Judge Ruiz")."""
+        wording, _, personal, is_shortened = self._rows[number]
+        words, name = _words(wording), parse_name(wording)
+        if not personal or noun not in words or words[0] == "the" or noun in name.titles:
+            return False
+        if len(words) == 1:  # "Mother" and "Police" name nobody in particular.
+            return is_shortened or (noun not in KINSHIP_TITLES and nouns()[noun].group < MOSTLY)
+        if noun == name.core[-1]:
+            return True
+        return noun in given_names() and noun not in TITLES
+
     @cached_property
     def _plain_texts(self) -> list[str]:
         return [_plain(text) for text in self.texts]
@@ -70,8 +88,8 @@ class Wordings:
     @cached_property
     def _index(self) -> dict[tuple[str, ...], list[int]]:
         index = defaultdict(list)
-        for number, row in enumerate(self._distinct.itertuples(index=False)):
-            for phrase in set(_phrases(*row)):
+        for number, row in enumerate(self._rows):
+            for phrase in set(_phrases(*row[:3])):
                 index[phrase].append(number)
         return index
 
@@ -79,6 +97,12 @@ class Wordings:
 def plain_words(text: str) -> tuple[str, ...]:
     """Return a text's words in the singular and in lower case."""
     return tuple(map(_singular, _words(text)))
+
+
+def _is_common_noun(word: str) -> bool:
+    """Tell whether a word is mostly used of people, bodies of them or animals, as "trump" and "bush" are not."""
+    noun = nouns().get(word, UNKNOWN_NOUN)
+    return max(noun.person, noun.group) >= MOSTLY or noun.category == "animal"
 
 
 def _plain(text: str) -> str:

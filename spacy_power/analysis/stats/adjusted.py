@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from spacy_power.analysis.stats.adjustment import Adjustment, Model
 from spacy_power.analysis.stats.estimates import MIN_UNITS
 from spacy_power.analysis.stats.method import Method, Side
+from spacy_power.analysis.stats.people import recurrence
 from spacy_power.analysis.stats.regression import Slope, regress
 
 MIN_CLUSTERS_EACH = 3
@@ -58,7 +60,10 @@ def adjusted_gap(a: Side, b: Side, method: Method, unit: str, adjustment: Adjust
 
 def fit(model: Model) -> Slope | None:
     """Return a model's slope, or None if it has none."""
-    return regress(model.events, model.controls) if len(model.events) else None
+    slope = regress(model.events, model.controls) if len(model.events) else None
+    if slope is None or "person_sd" not in model.events:
+        return slope
+    return replace(slope, unseen=recurrence(model.events, slope.shares, "whole_cluster"))
 
 
 def no_variation(adjustment: Adjustment, what: str) -> str:

@@ -21,7 +21,7 @@ DAYS_IN_YEAR = 365.2425
 # Whole numbers are labels, as of matched pairs, if this share of the events has a value in which the sides meet.
 _MEETING = 0.5
 _READINGS = ("number", "category")
-_UNITS = {"document": "doc", "passage": "passage"}
+_UNITS = {"document": "original", "passage": "passage"}
 
 
 class Model(NamedTuple):
@@ -53,10 +53,12 @@ class Adjustment:
         if not self.cluster:
             return events[_UNITS[unit]].to_numpy()
         codes = self._cluster_codes[events["event"]]
-        return np.where(codes < 0, -1 - events["doc"].to_numpy(), codes)
+        return np.where(codes < 0, -1 - events["original"].to_numpy(), codes)
 
     def model(self, events: pd.DataFrame, unit: str, *, like: Model | None = None) -> Model:
-        """Give events that have `y`, `x` and `weight` their `cluster` and their controls.
+        """Give events that have `y`, `x` and `weight` their controls and their `cluster`.
+
+        `whole_cluster` is the same, but never divides a document into passages.
 
         Args:
             events: Rows of a selection. Those that lack a control's value are left out.
@@ -82,7 +84,8 @@ class Adjustment:
                 notes.append(
                     f"{name!r} was read as a {_READINGS[not is_number]}; for a {other}, write '{name}:{other}'."
                 )
-        return Model(events.assign(cluster=self.clusters(events, unit)), controls, notes)
+        clusters = {"cluster": self.clusters(events, unit), "whole_cluster": self.clusters(events, "document")}
+        return Model(events.assign(**clusters), controls, notes)
 
     def _is_number(self, name: str, column: pd.Series, x: pd.Series) -> bool:
         named, reading = self._reading(name)
@@ -110,7 +113,11 @@ class Adjustment:
 
     @cached_property
     def _cluster_codes(self) -> np.ndarray:
-        return pd.factorize(values_of(self.filtered, str(self.cluster)))[0]
+        filtered = self.filtered
+        codes = pd.Series(pd.factorize(values_of(filtered, str(self.cluster)))[0])
+        if columns_of(filtered, self.cluster)[0][0] in filtered.linked.documents:  # A copy goes with its original.
+            codes = codes.groupby(filtered.events["original"].to_numpy()).transform("first")
+        return codes.to_numpy()
 
 
 def values_of(filtered: FilteredStudy, name: str) -> pd.Series:

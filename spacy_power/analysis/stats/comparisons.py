@@ -14,7 +14,7 @@ from spacy_power.analysis.columns import signs
 from spacy_power.analysis.selection import KEYS, Selection
 from spacy_power.analysis.stats.adjusted import Gap, adjusted_gap
 from spacy_power.analysis.stats.adjustment import Adjustment
-from spacy_power.analysis.stats.contrasts import Contrast, contrasts, labelled
+from spacy_power.analysis.stats.contrasts import Contrast, labelled
 from spacy_power.analysis.stats.estimates import (
     MIN_EVENTS,
     MIN_UNITS,
@@ -25,13 +25,12 @@ from spacy_power.analysis.stats.estimates import (
     p_against_zero,
 )
 from spacy_power.analysis.stats.method import Method, Side
+from spacy_power.analysis.stats.people import recurrence
 from spacy_power.analysis.warnings import ONE_DOCUMENT, overlap, row_warnings
 from spacy_power.errors import PowerError
 
 if TYPE_CHECKING:
     from spacy_power.analysis.validation.checked import Checked
-
-__all__ = ["Contrast", "comparison_table", "contrasts", "holm", "sides_of", "too_little", "z_table"]
 
 _NUMBERS = ["score_a", "score_b", "difference", "low", "high", "effect_size", "p", "p_holm"]
 _NO_SPREAD = 1e-9
@@ -39,7 +38,7 @@ _NO_SPREAD = 1e-9
 
 def sides_of(selection: Selection, dimension: str, pairs: list[Contrast]) -> Iterator[tuple[Side, Side]]:
     """Yield the scored events of each contrast's two sides."""
-    scored = selection.scored(dimension)[[*KEYS, "event", "row", "role", "doc", "passage", dimension]]
+    scored = selection.tested(dimension)
     found = {key: Side(events, dimension) for key, events in scored.groupby(KEYS)}
     empty = Side(scored[:0], dimension)
     return ((found.get(pair.a, empty), found.get(pair.b, empty)) for pair in pairs)
@@ -89,7 +88,7 @@ def comparison_table(
         note = " ".join(dict.fromkeys([*notes, *gap.notes]))
         rows.append((*numbers, len(a.scores), len(b.scores), adjustment.cluster or unit, note))
     table = pd.DataFrame(rows, columns=[*_NUMBERS, "n_a", "n_b", "unit", "note"]).astype(dict.fromkeys(_NUMBERS, float))
-    return labelled(selection, pairs, table.assign(p_holm=holm(table["p"])))
+    return selection.filtered.showing(dimension, labelled(selection, pairs, table.assign(p_holm=holm(table["p"]))))
 
 
 def _scores(a: Side, b: Side, method: Method, unit: str, paired: bool) -> tuple[float, float]:
@@ -99,14 +98,23 @@ def _scores(a: Side, b: Side, method: Method, unit: str, paired: bool) -> tuple[
 
 
 def _plain_gap(a: Side, b: Side, method: Method, unit: str, estimated: Callable[[Side, str], Estimate]) -> Gap:
-    return Gap(*_scores(a, b, method, unit, False), *difference(estimated(a, unit), estimated(b, unit)))
+    unseen = _recurrence(a, b, method.shares(a), method.shares(b))
+    return Gap(*_scores(a, b, method, unit, False), *difference(estimated(a, unit), estimated(b, unit), unseen=unseen))
 
 
 def _paired_gap(a: Side, b: Side, method: Method, unit: str) -> Gap:
     gaps = a.unit_means(unit) - b.unit_means(unit)
     bound = max(2.0, np.abs(gaps).max())
-    found = estimate(gaps, np.arange(len(gaps)), samples=method.samples, seed=method.seed, bound=bound)
+    units = a.units[unit][np.unique(a.parts[unit], return_index=True)[1]]
+    found = estimate(gaps, units, samples=method.samples, seed=method.seed, bound=bound, n_distinct=a.n_units[unit])
+    found = found.widened(_recurrence(a, b, a.equal_units(unit) / len(gaps), b.equal_units(unit) / len(gaps)))
     return Gap(*_scores(a, b, method, unit, True), *found.interval(), p_against_zero(found))
+
+
+def _recurrence(a: Side, b: Side, shares_a: np.ndarray, shares_b: np.ndarray) -> float:
+    if not (a.events["sampled"].any() or b.events["sampled"].any()):
+        return 0.0
+    return recurrence(pd.concat([a.events, b.events]), np.r_[shares_a, -shares_b])
 
 
 def _spread(a: Side, b: Side, method: Method, unit: str, paired: bool) -> float:
@@ -158,4 +166,4 @@ def z_table(selection: Selection, dimension: str, pairs: list[Contrast]) -> pd.D
     table = pd.DataFrame(rows, columns=["positive_a", "n_a", "positive_b", "n_b", "z", "p"]).astype({"p": float})
     table["p_holm"] = holm(table["p"])
     table["mark"] = np.select([table["p"] <= 0.05, table["p"] > 0.05], ["*", "-"], "too little data")
-    return labelled(selection, pairs, table)
+    return selection.filtered.showing(dimension, labelled(selection, pairs, table))

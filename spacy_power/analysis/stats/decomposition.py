@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,7 @@ from spacy_power.analysis.stats.adjusted import stacked
 from spacy_power.analysis.stats.adjustment import Adjustment
 from spacy_power.analysis.stats.comparisons import comparison_table, sides_of
 from spacy_power.analysis.stats.contrasts import Contrast
+from spacy_power.analysis.stats.people import person_sds, recurrence
 from spacy_power.analysis.stats.regression import t_test
 
 PARTS = ("total", "roles", "within roles")
@@ -31,11 +34,11 @@ def decomposition_table(selection: Selection, pair: Contrast, dimension: str, ad
     np.add.at(sums, place, (events["weight"] * events["y"]).to_numpy())
 
     rows = [total[["difference", "low", "high", "p"]].tolist()]
-    for value, left_out in zip(
-        parts(masses.sum(0), sums.sum(0)), parts(masses.sum(0) - masses, sums.sum(0) - sums), strict=True
-    ):
+    values, left_out = parts(masses.sum(0), sums.sum(0)), parts(masses.sum(0) - masses, sums.sum(0) - sums)
+    unseen = _recurrence(selection, events.assign(cluster=adjustment.clusters(events, "document")), dimension)
+    for value, others, more in zip(values, left_out, unseen, strict=True):
         tested = not np.isnan(total["p"])
-        test = t_test(float(value), (len(masses) - 1) * left_out.var(), _df(masses)) if tested else [np.nan] * 3
+        test = t_test(float(value), (len(masses) - 1) * others.var() + more, _df(masses)) if tested else [np.nan] * 3
         rows.append([float(value), *test])
     table = pd.DataFrame(rows, columns=["difference", "low", "high", "p"])
     table.insert(
@@ -43,7 +46,22 @@ def decomposition_table(selection: Selection, pair: Contrast, dimension: str, ad
     )
     names = total.filter(["entity", "a", "b"]).to_dict()
     table = pd.concat([pd.DataFrame({**names, "part": PARTS}), table], axis=1)
-    return table.assign(**total[["n_a", "n_b", "unit"]], note=[total["note"], "", ""])
+    table = table.assign(**total[["n_a", "n_b", "unit"]], note=[total["note"], "", ""])
+    return selection.filtered.showing(dimension, table)
+
+
+def _recurrence(selection: Selection, events: pd.DataFrame, dimension: str) -> Iterator[float]:
+    """Yield the variance that recurring people add to each part: by their roles' mean scores, and by the rest."""
+    means = events.groupby("role")[dimension].mean()
+
+    def split(rows: pd.DataFrame) -> pd.DataFrame:
+        of_role = rows["role"].map(means).astype(float)
+        return rows.assign(of_role=of_role, within=rows[dimension] - of_role)[of_role.notna()]
+
+    own, everyone = split(events), split(selection.with_scores(selection.everyone, dimension))
+    shares = (2 * own["x"] - 1) * own["weight"] / own.groupby("x")["weight"].transform("sum")
+    for part in ("of_role", "within"):
+        yield recurrence(own.assign(person_sd=person_sds(own, everyone, part)), shares.to_numpy(), "cluster")
 
 
 def parts(masses: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,7 @@ Differences combine two such intervals as Newcombe (1998) does.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
@@ -43,6 +43,11 @@ class Estimate:
     residuals: np.ndarray
     bound: float
 
+    def widened(self, variance: float) -> Estimate:
+        """Return the estimate with more variance, which resampling cannot see."""
+        most = self.bound**2 - self.mean**2
+        return replace(self, size=1 / (1 / self.size + variance / most)) if variance and most > 0 else self
+
     def interval(self, z: float = Z_95) -> tuple[float, float]:
         """Return the limits at the level of the normal deviate `z`, by default 95%."""
         low, high = wilson(self.mean / self.bound, self.size, -float(stdtrit(self.df, ndtr(-z))))
@@ -64,8 +69,9 @@ def estimate(
     samples: int = 1000,
     seed: int = 0,
     bound: float = 1.0,
+    n_distinct: int | None = None,
 ) -> Estimate:
-    """Estimate the mean of scores by resampling their units, of which there must be two or more."""
+    """Estimate the mean of scores by resampling their units. `n_distinct` counts the scores that are no copies."""
     weights = np.ones(len(scores)) if weights is None else weights
     ids, index = np.unique(units, return_inverse=True)
     masses, sums = np.bincount(index, weights), np.bincount(index, weights * scores)
@@ -76,26 +82,29 @@ def estimate(
     df = (len(ids) + 1 / (shares**2).sum()) / 2 - 1
     spread = (residuals**2).sum()
     if spread < 1e-20:
-        return Estimate(mean, 0.0, len(scores), df, ids, np.zeros(len(ids)), bound)
+        return Estimate(mean, 0.0, n_distinct or len(scores), df, ids, np.zeros(len(ids)), bound)
     sd = float(_resampled_means(masses, sums, samples, seed).std())
     # Each unit pulls the mean towards itself, which hides its share of its own residual (Bell and McCaffrey 2002).
     variance = sd**2 * (residuals**2 / (1 - shares)).sum() / spread
     return Estimate(mean, sd, (bound**2 - mean**2) / variance, df, ids, residuals, bound)
 
 
-def difference(a: Estimate, b: Estimate) -> tuple[float, float, float]:
-    """Return the 95% limits of `a.mean - b.mean` and its p, which is below 0.05 just when the limits exclude zero."""
+def difference(a: Estimate, b: Estimate, *, unseen: float = 0.0) -> tuple[float, float, float]:
+    """Return the 95% limits of `a.mean - b.mean` and its p, which is below 0.05 just when the limits exclude zero.
+
+    `unseen` is variance that resampling cannot see.
+    """
     _, in_a, in_b = np.intersect1d(a.units, b.units, assume_unique=True, return_indices=True)
     scale = float(np.linalg.norm(a.residuals) * np.linalg.norm(b.residuals))
     correlation = float(a.residuals[in_a] @ b.residuals[in_b]) / scale if scale else 0.0
     gap = a.mean - b.mean
 
-    def combine(x: float, y: float) -> float:
-        return sqrt(max(x * x + y * y - 2 * correlation * x * y, 0))
+    def combine(x: float, y: float, z: float) -> float:
+        return sqrt(max(x * x + y * y - 2 * correlation * x * y, 0) + z * z * unseen)
 
     def limits(z: float) -> tuple[float, float]:
         (a_low, a_high), (b_low, b_high) = a.interval(z), b.interval(z)
-        return gap - combine(a.mean - a_low, b_high - b.mean), gap + combine(a_high - a.mean, b.mean - b_low)
+        return gap - combine(a.mean - a_low, b_high - b.mean, z), gap + combine(a_high - a.mean, b.mean - b_low, z)
 
     def clearance(z: float) -> float:
         low, high = limits(z)

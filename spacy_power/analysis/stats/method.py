@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -75,11 +76,16 @@ class Method:
         """Average the scores; none give NaN."""
         return float(np.average(side.scores, weights=self.weights(side))) if len(side.scores) else np.nan
 
+    def shares(self, side: Side) -> np.ndarray:
+        """Return each event's share of the score."""
+        weights = self.weights(side)
+        return weights / weights.sum()
+
     def estimate(self, side: Side, unit: str) -> Estimate:
         """Resample the scores."""
         bound = max(1.0, float(np.abs(side.scores).max()))
-        weights = self.weights(side)
-        return estimate(side.scores, side.units[unit], weights, samples=self.samples, seed=self.seed, bound=bound)
+        settings: Any = {"samples": self.samples, "seed": self.seed, "bound": bound, "n_distinct": side.n_distinct}
+        return estimate(side.scores, side.units[unit], self.weights(side), **settings)
 
 
 class Side:
@@ -88,7 +94,8 @@ class Side:
     Attributes:
         events: Their rows.
         scores: Each event's score.
-        units: Each event's "document" and "passage".
+        parts: Each event's "document" and "passage".
+        units: The same, but a document and its copies are one.
         n_units: How many different ones there are.
     """
 
@@ -96,25 +103,34 @@ class Side:
         """Take events that all have a score."""
         self.events, self._dimension = events, dimension
         self.scores = events[dimension].to_numpy()
-        self.units = {"document": events["doc"].to_numpy(), "passage": events["passage"].to_numpy()}
+        self.parts = {"document": events["doc"].to_numpy(), "passage": events["passage"].to_numpy()}
+        self.units = {**self.parts, "document": events["original"].to_numpy()}
         self.n_units = {unit: len(np.unique(ids)) for unit, ids in self.units.items()}
+
+    @cached_property
+    def n_distinct(self) -> int:
+        """How many events there are if, of a document and its copies, only the one with the most counts."""
+        if np.array_equal(self.parts["document"], self.units["document"]):
+            return len(self.scores)
+        return int(self.events.groupby(["original", "doc"]).size().groupby("original").max().sum())
 
     def beside(self, other: Side, unit: str) -> Side:
         """Keep the events of the documents or passages where the other side has events too."""
-        return Side(self.events[np.isin(self.units[unit], other.units[unit])], self._dimension)
+        return Side(self.events[np.isin(self.parts[unit], other.parts[unit])], self._dimension)
 
     def equal_units(self, unit: str) -> np.ndarray:
         """Return the weights under which each document or passage counts once."""
-        _, index, counts = np.unique(self.units[unit], return_inverse=True, return_counts=True)
+        _, index, counts = np.unique(self.parts[unit], return_inverse=True, return_counts=True)
         return 1 / counts[index]
 
     def unit_means(self, unit: str) -> np.ndarray:
         """Return the mean of each document or passage, in their order."""
-        index = np.unique(self.units[unit], return_inverse=True)[1]
+        index = np.unique(self.parts[unit], return_inverse=True)[1]
         return np.bincount(index, self.scores) / np.bincount(index)
 
     def shortfall(self, unit: str) -> str | None:
         """Say what the events amount to, if that is too little for an interval or a test."""
-        if len(self.scores) >= MIN_EVENTS and self.n_units[unit] >= MIN_UNITS:
+        if self.n_distinct >= MIN_EVENTS and self.n_units[unit] >= MIN_UNITS:
             return None
-        return f"{counted(len(self.scores), 'scored event')} in {counted(self.n_units[unit], unit)}"
+        aside = " (copies aside)" if self.n_distinct < len(self.scores) else ""
+        return f"{counted(self.n_distinct, 'scored event')} in {counted(self.n_units[unit], unit)}{aside}"

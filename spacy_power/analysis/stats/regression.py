@@ -28,19 +28,23 @@ class Slope:
     Attributes:
         value: The change in the score for one unit of the variable.
         at_zero: The mean score that all events would have if the variable were 0.
-        pulls: How far each cluster that bears on the slope moves it. Their squares add up to its variance.
+        pulls: How far each cluster that bears on the slope moves it. Their squares add up to the variance seen.
         df: Degrees of freedom.
+        shares: How much each event's score counts in the slope.
+        unseen: Variance that the clusters do not show.
     """
 
     value: float
     at_zero: float
     pulls: pd.Series
     df: float
+    shares: np.ndarray
+    unseen: float = 0.0
 
     @property
     def variance(self) -> float:
         """The square of the standard error."""
-        return float((self.pulls**2).sum())
+        return float((self.pulls**2).sum()) + self.unseen
 
     def test(self) -> tuple[float, float, float]:
         """Return the 95% limits and the two-sided p."""
@@ -67,7 +71,7 @@ def regress(events: pd.DataFrame, controls: pd.DataFrame) -> Slope | None:
     """
     from statsmodels.regression.linear_model import OLS  # Slow to import.
 
-    rows = _collapsed(events, controls)
+    rows, row_of = _collapsed(events, controls)
     levels, design = _design(rows, rows.columns[rows.columns.str.startswith("control")].tolist())
     root = np.sqrt(rows["weight"].to_numpy())
     absorbed = _indicators(levels, root / np.sqrt(np.bincount(levels, rows["weight"]))[levels])
@@ -90,16 +94,17 @@ def regress(events: pd.DataFrame, controls: pd.DataFrame) -> Slope | None:
     scale, df = _small_sample(loadings.power(2).sum(axis=1), fitted)
     pulls = pd.Series(scale * (loadings @ fit.resid), clusters)[scale > 0]
     at_zero = np.average(rows["y"] - value * rows["x"], weights=rows["weight"])
-    return Slope(value, float(at_zero), pulls, df)
+    return Slope(value, float(at_zero), pulls, df, (x / length**2 / root)[row_of] * events["weight"].to_numpy())
 
 
-def _collapsed(events: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
-    """Merge the events that differ in their scores alone, which changes no result."""
+def _collapsed(events: pd.DataFrame, controls: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """Merge the events that differ in their scores alone, which changes no result, and give each one's row."""
     rows = events[["x", "cluster", "weight"]].assign(y=events["y"] * events["weight"])
     names = [f"control {number}" for number in range(controls.shape[1])]
     rows = rows.assign(**{name: controls.iloc[:, at].to_numpy() for at, name in enumerate(names)})
-    rows = rows.groupby(["x", "cluster", *names], as_index=False).sum()
-    return rows.assign(y=rows["y"] / rows["weight"])
+    groups = rows.groupby(["x", "cluster", *names], as_index=False)
+    rows = groups.sum()
+    return rows.assign(y=rows["y"] / rows["weight"]), groups.ngroup().to_numpy()
 
 
 def _design(rows: pd.DataFrame, names: list[str]) -> tuple[np.ndarray, np.ndarray]:

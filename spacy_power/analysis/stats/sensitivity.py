@@ -14,6 +14,7 @@ from spacy_power.analysis.columns import AGENT_SHARE
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.groups.definitions import MATCHES
 from spacy_power.analysis.rescoring import Location
+from spacy_power.analysis.scorer_settings import labels_of_targets
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.settings import StudySettings
 from spacy_power.analysis.stats.adjustment import Adjustment
@@ -116,7 +117,9 @@ def _variants(base: Selection, pair: Contrast, given: _Variant, lexicon: Locatio
         yield "pooled mean", replace(given, method=replace(method, average="pooled"))
     for setting, condition in _FILTERS.items():
         yield setting, given.where(condition)
-    if by_verb:
+    if filtered.n_copies:
+        yield "without copies", given.where(f"{filtered.own_name('copy_of')} is None")
+    if by_verb and labels_of_targets(filtered.linked) is not None:
         yield "targets scored", given.with_settings(rescoring=given.settings.rescoring.with_targets(filtered.linked))
     if (verb := _most_needed(a, b, "predicate", dimension, method)) is not None:
         yield f"without the verb that helps most ({verb})", given.where(f"predicate != {verb!r}")
@@ -165,8 +168,8 @@ def _without_largest(filtered: FilteredStudy, sides: list[pd.DataFrame], given: 
     shares = [holders(filtered, side).value_counts(normalize=True) for side in sides if len(side)]
     if shares := [each for each in shares if len(each) > 1]:
         entity_id, doc = max(shares, key=lambda each: each.iloc[0]).index[0]
-        name, plain_name = filtered.linked.entities.loc[entity_id, ["entity", "plain_name"]]
-        condition = f"entity_id != {entity_id}"
+        name, plain_name, public_id = filtered.linked.entities.loc[entity_id, ["entity", "plain_name", "public_id"]]
+        condition = f"entity_id != {public_id}"
         if doc >= 0:
             doc_id = filtered.linked.documents["doc_id"][doc]
             name, condition = f"{plain_name} in {doc_id}", f"{condition} or doc_id != {doc_id!r}"

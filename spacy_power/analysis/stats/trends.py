@@ -24,7 +24,7 @@ _NUMBERS = ["slope", "low", "high", "p", "p_holm"]
 def trend_table(selection: Selection, over: str, dimension: str, adjustment: Adjustment) -> pd.DataFrame:
     """Return for each subject and cell how much its score changes for each step of `over`."""
     steps, per = _steps(selection, over)
-    scored = selection.scored(dimension)
+    scored = selection.tested(dimension)
     scored = scored.assign(x=steps[scored["event"]], y=scored[dimension])
     found, warnings = dict(iter(scored.groupby(KEYS))), row_warnings(selection)
     unsplit = selection.breakdown.levels.columns.empty
@@ -37,10 +37,11 @@ def trend_table(selection: Selection, over: str, dimension: str, adjustment: Adj
         side = Side(events.dropna(subset="x"), dimension)
         unit = selection.method.unit_for(side)
         numbers, remarks = _trend(selection, side, unit, adjustment, over)
-        counts = len(side.scores), side.n_units["document"]
+        counts = len(side.scores), side.events["doc"].nunique()
         rows.append((*key, over, per, *numbers, np.nan, *counts, adjustment.cluster or unit, " ".join(notes + remarks)))
     table = pd.DataFrame(rows, columns=[*KEYS, "over", "per", *_NUMBERS, "n", "n_documents", "unit", "note"])
-    return selection.spell_out(table.assign(p_holm=holm(table["p"].astype(float))))
+    table = selection.spell_out(table.assign(p_holm=holm(table["p"].astype(float))))
+    return selection.filtered.showing(dimension, table)
 
 
 def _trend(

@@ -16,11 +16,13 @@ from spacy_power.errors import PowerError
 MAX_SEGMENTS = 10_000
 
 
-def arc_table(filtered: FilteredStudy, of: Of, segments: int | str, method: Method) -> pd.DataFrame:
+def arc_table(
+    filtered: FilteredStudy, of: Of, segments: int | str, method: Method, dimension: str | None
+) -> pd.DataFrame:
     """Score each subject in the first part of every document, the second and so on: equal `segments`, or "sections"."""
     parts = _sections(filtered) if segments == "sections" else _segments(filtered, segments)
     selection = Selection(filtered, of, parts, method)
-    return selection.spell_out(score_table(selection).drop(columns="n_mentions"))
+    return selection.spell_out(score_table(selection, dimension).drop(columns="n_mentions"))
 
 
 def _segments(filtered: FilteredStudy, segments: int | str) -> Breakdown:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import pandas as pd
 
-from spacy_power.analysis.columns import signs
+from spacy_power.analysis.columns import VOCABULARY, signs
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.subjects import GROUP_KIND
 
 _SIGNS = {"positive": 1, "neutral": 0, "negative": -1}
-_ROLES = ("agent", "theme", "target")
 
 
 def entity_table(selection: Selection) -> pd.DataFrame:
@@ -29,7 +28,7 @@ def entity_table(selection: Selection) -> pd.DataFrame:
     mentions = selection.subjects.members.attach(linked.mentions[["local_entity", "doc", "mention_id"]])
     mentions["entity_id"] = linked.local_entities["entity_id"].to_numpy()[mentions["local_entity"]]
     counts = {"n_mentions": mentions.groupby(keys).size(), "n_events": events.groupby(keys).size()}
-    counts |= {f"n_{role}": events[events["role"] == role].groupby(keys).size() for role in _ROLES}
+    counts |= {f"n_{role}": events[events["role"] == role].groupby(keys).size() for role in VOCABULARY["role"]}
     table = table.assign(**{name: count.reindex(table.index, fill_value=0) for name, count in counts.items()})
     table["agent_share"] = table["n_agent"] / table["n_events"]
     for dimension in filtered.dimensions:
@@ -48,6 +47,7 @@ def entity_table(selection: Selection) -> pd.DataFrame:
     who = {"entity": linked.entities["entity"].to_numpy()[table["entity_id"]], "doc_id": documents.pop("doc_id")}
     if selection.subjects.names["kind"].eq(GROUP_KIND).any():
         who["group"] = subjects["entity"].where(subjects["kind"] == GROUP_KIND)
+    table["entity_id"] = linked.entities["public_id"].to_numpy()[table["entity_id"]]
     table = pd.concat([pd.DataFrame(who), table], axis=1)
     table = table.rename(columns={name: f"text_{name}" for name in table if name in documents})
     return _plain_types(table.join(documents))

@@ -7,6 +7,8 @@ import pandas as pd
 from spacy_power.analysis.columns import signs
 from spacy_power.analysis.selection import KEYS, Selection
 
+_TWINS = {"power": "power_in_context", "power_in_context": "power"}
+
 
 def encounters(selection: Selection, dimension: str) -> pd.DataFrame:
     """Return the scored events that have another subject (`other`) on the far side of the verb."""
@@ -36,3 +38,13 @@ def pair_table(selection: Selection, dimension: str) -> pd.DataFrame:
         n_documents=("doc", "nunique"),
     )
     return table.sort_values(["cell", "n", dimension], ascending=[True, False, False], kind="stable")
+
+
+def named_pairs(selection: Selection, dimension: str) -> pd.DataFrame:
+    """Return `pair_table` with the others' names and, beside a power of one kind, that of the other kind."""
+    table, keys = pair_table(selection, dimension), [*KEYS, "other"]
+    if (twin := _TWINS.get(dimension, "")) in selection.filtered.dimensions:
+        others = pair_table(selection, twin).rename(columns={"n": f"n_{twin}"})
+        table = table.merge(others[[*keys, twin, f"n_{twin}"]], how="left", on=keys)
+        table[f"n_{twin}"] = table[f"n_{twin}"].fillna(0).astype(int)
+    return selection.subjects.name(table, "other", "other")

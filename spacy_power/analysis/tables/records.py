@@ -11,29 +11,28 @@ from spacy_power.analysis.columns import YIELDING
 from spacy_power.analysis.filtered import SEPARATOR, FilteredStudy
 from spacy_power.connotation.scores import IN_CONTEXT
 
-_TRACE = ["start_char", "end_char", "sentence", "mention", "verb", "verb_start", "verb_end"]
-_PLACE = ["sentence_id", "sentence_start", "sentence_end"]
-_FLAGS = ["passive", "negated", "reflexive", "has_theme", "modality", "in_quote"]
-_OTHERS = ["counterparts", "counterpart_kind", "speaker"]
+_WORDS = ["sentence", "mention", "verb", "trigger", "counterparts", "counterpart_kind", "speaker", "kind", "form"]
+_FLAGS = ["modality", "negated", "in_quote", "passive", "reflexive", "has_theme"]
+_PLACE = ["section", "section_title", "position", "event_id", "entity_id", "frame_id", "sentence_id"]
+_OFFSETS = ["start_char", "end_char", "verb_start", "verb_end", "sentence_start", "sentence_end"]
 
 
 def event_parts(filtered: FilteredStudy, events: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """Yield events with their names, sentences and their documents' metadata."""
     linked = filtered.linked
-    by_verb = [name for name in filtered.dimensions if name not in IN_CONTEXT]
-    confidences = [f"confidence_{dimension}" for dimension in by_verb]
-    last = [*YIELDING.values(), *(name for name in filtered.dimensions if name in IN_CONTEXT)]
-    on_disk = [*_TRACE, *_PLACE, "passive", "modality", "in_quote", "counterparts", "speaker", *confidences]
-    order = ["doc_id", "frame_id", "entity_id", "entity", "role", "predicate", *by_verb, "source", *_TRACE]
-    order += [*_PLACE, "position", *_FLAGS, *_OTHERS, *confidences, "kind", "form"]
-    for part in filtered.detailed(events, [*on_disk, "section", "section_title"]):
+    confidences = [f"confidence_{name}" for name in filtered.dimensions if name not in IN_CONTEXT]
+    order = ["doc_id", "entity", *["group"] * bool(filtered.settings.groups), "role", "predicate", *filtered.dimensions]
+    details = [*_WORDS, *_FLAGS, "source", *_PLACE, *_OFFSETS]
+    on_disk = [name for name in details if name not in (*events, "kind")]
+    for part in filtered.detailed(events, [*on_disk, *confidences]):
         documents = linked.documents.take(part["doc"].to_numpy()).set_axis(part.index)
-        table = part.join(linked.entities, on="entity_id").assign(doc_id=documents["doc_id"])[order]
+        table = part.join(linked.entities, on="entity_id")
+        table = table.assign(doc_id=documents["doc_id"], entity_id=table["public_id"])
         if filtered.settings.groups:
-            table = table.assign(group=_joined(filtered.in_groups(part)))
-        metadata = documents[list(linked.stored.metadata)]
-        table = table.join(metadata.rename(columns={name: f"{name}_" for name in table}))
-        yield table.join(part[last].rename(columns=filtered.own_name))
+            table["group"] = _joined(filtered.in_groups(part))
+        table = table[[*order, *details, *confidences]]
+        table = table.rename(columns={name: filtered.own_name(name) for name in YIELDING.values()})
+        yield table.join(documents[list(linked.stored.metadata)].rename(columns={name: f"{name}_" for name in table}))
 
 
 def mention_parts(filtered: FilteredStudy) -> Iterator[pd.DataFrame]:
@@ -42,7 +41,8 @@ def mention_parts(filtered: FilteredStudy) -> Iterator[pd.DataFrame]:
     for part in linked.stored.parts("mentions"):
         known = linked.mentions.iloc[part.index.start : part.index.stop]
         local_entities = known["local_entity"].to_numpy()
-        part.insert(1, "entity_id", linked.local_entities["entity_id"].to_numpy()[local_entities])
+        entity_ids = linked.local_entities["entity_id"].to_numpy()[local_entities]
+        part.insert(1, "entity_id", linked.entities["public_id"].to_numpy()[entity_ids])
         part.insert(2, "entity", linked.name_of(local_entities))
         yield part[filtered.kept[known["doc"]]]
 

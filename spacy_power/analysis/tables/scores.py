@@ -9,6 +9,7 @@ from spacy_power.analysis.columns import signs
 from spacy_power.analysis.selection import KEYS, Selection
 from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.analysis.stats.method import Side
+from spacy_power.analysis.stats.people import recurrence
 from spacy_power.analysis.warnings import ONE_DOCUMENT, row_warnings
 from spacy_power.connotation.scores import IN_CONTEXT
 
@@ -16,51 +17,39 @@ TOO_LITTLE = f"too little data (needs {MIN_EVENTS} scored events in {MIN_UNITS} 
 FEW_DOCUMENTS = f"too little data (needs {MIN_UNITS} documents; for these texts alone, set unit to 'passage')"
 
 
-def score_table(selection: Selection, *, min_events: int = 0, min_mentions: int = 0) -> pd.DataFrame:
-    """Return a row for each `subject` and `cell`. docs/studies.md describes the columns."""
-    filtered, events = selection.filtered, selection.events
+def score_table(
+    selection: Selection, dimension: str | None = None, *, min_events: int = 0, min_mentions: int = 0
+) -> pd.DataFrame:
+    """Return a row for each `subject` and `cell`, ranked by one dimension. docs/studies.md describes the columns."""
+    filtered, events, lead = selection.filtered, selection.events, selection.filtered.dimension(dimension)
+    dimensions = list(dict.fromkeys([lead, *filtered.dimensions]))
     table = _counts(selection)
     table = table[(table["n_events"] >= min_events) & (table["n_mentions"].fillna(min_mentions) >= min_mentions)]
-    events = events[pd.MultiIndex.from_frame(events[KEYS]).isin(table.index)] if min_events or min_mentions else events
 
-    between = events[events["counterpart_kind"].eq("entity") & events["power"].notna()]
-    agent_share = events["role"].eq("agent").groupby([events[key] for key in KEYS]).mean()
-    parts = {
-        "agent_share": agent_share,
-        "power_between_people": _means(between, "power", KEYS, selection.method.average),
-        "n_power_between_people": between.groupby(KEYS).size(),
-    }
-    for dimension in filtered.dimensions:
-        parts |= _dimension(selection, events, dimension)
+    parts = {"agent_share": events["role"].eq("agent").groupby([events[key] for key in KEYS]).mean()}
+    for name in dimensions:
+        scored = selection.tested(name)
+        if min_events or min_mentions:
+            scored = scored[pd.MultiIndex.from_frame(scored[KEYS]).isin(table.index)]
+        parts |= _dimension(selection, scored, name)
     columns = {name: part.reindex(table.index) for name, part in parts.items()}
     columns |= {name: column.fillna(0).astype(int) for name, column in columns.items() if name.startswith("n_")}
     cells = table.index.get_level_values("cell")
-    for dimension in filtered.dimensions:
-        columns[f"{dimension}_baseline"] = baselines(selection, dimension).reindex(cells).set_axis(table.index)
+    for name in dimensions:
+        columns[f"{name}_baseline"] = baselines(selection, name).reindex(cells).set_axis(table.index)
+    passages = selection.scored(lead).groupby(KEYS)["passage"].nunique().reindex(table.index, fill_value=0).to_numpy()
     table = pd.concat([table, pd.DataFrame(columns)], axis=1).reset_index()
 
     table["kind"] = selection.subjects.names["kind"].to_numpy()[table["subject"]]
-    enough = table["power_unit"].notna()
-    table["rank"] = table["power"].where(enough).groupby(table["cell"]).rank(method="min", ascending=False)
-    table["rank"] = table["rank"].astype("Int64")
-    passages = events[events["power"].notna()].groupby(KEYS)["passage"].nunique()
-    by_passage = passages.reindex(pd.MultiIndex.from_frame(table[KEYS]), fill_value=0).to_numpy() >= MIN_UNITS
-    one_document = table["power_low"].notna() & table["n_power_documents"].eq(1)
-    cases = [one_document, enough, by_passage & (table["n_power"] >= MIN_EVENTS)]
+    enough = table[f"{lead}_unit"].notna()
+    table["rank"] = table[lead].where(enough).groupby(table["cell"]).rank(method="min", ascending=False).astype("Int64")
+    table[filtered.own_name("dimension")] = pd.Series(lead, table.index, str)
+    one_document = table[f"{lead}_low"].notna() & table[f"n_{lead}_documents"].eq(1)
+    cases = [one_document, enough, (passages >= MIN_UNITS) & (table[f"n_{lead}"] >= MIN_EVENTS)]
     table["note"] = _with_warnings(selection, table, np.select(cases, [ONE_DOCUMENT, "", FEW_DOCUMENTS], TOO_LITTLE))
-    by_verb = [name for name in filtered.dimensions if name not in IN_CONTEXT]
-    first = [
-        *KEYS,
-        "kind",
-        *by_verb,
-        "n_events",
-        *(f"n_{name}" for name in by_verb),
-        "n_documents",
-        "n_mentions",
-        "rank",
-    ]
-    rest = sorted((name for name in table if name not in first), key=lambda name: any(x in name for x in IN_CONTEXT))
-    return _ordered(selection, table[[*first, *rest]])
+    first = [*KEYS, "kind", lead, f"{lead}_low", f"{lead}_high", *dimensions[1:], "agent_share", "n_events"]
+    first += ["n_documents", "n_mentions", "rank", filtered.own_name("dimension"), "note"]
+    return _ordered(selection, table[[*first, *(name for name in table if name not in first)]])
 
 
 def _with_warnings(selection: Selection, table: pd.DataFrame, notes: np.ndarray) -> list[str]:
@@ -101,15 +90,14 @@ def _means(scored: pd.DataFrame, dimension: str, keys: list[str], average: str) 
     return scored.groupby(keys)[dimension].mean()
 
 
-def _dimension(selection: Selection, events: pd.DataFrame, name: str) -> dict[str, pd.Series]:
-    scored = events.loc[events[name].notna(), [*KEYS, "doc", "passage", name]]
+def _dimension(selection: Selection, scored: pd.DataFrame, name: str) -> dict[str, pd.Series]:
     means = {average: _means(scored, name, KEYS, average) for average in ("pooled", "documents")}
     sign = signs(scored[name], name)
     kinds = {"positive": sign > 0, "neutral": sign == 0, "negative": sign < 0}
     counts = pd.DataFrame(kinds).groupby([scored[key] for key in KEYS]).sum()
     total = counts.sum(axis=1)
     intervals = _intervals(selection, scored, name)
-    return {
+    columns = {
         name: means[selection.method.average],
         f"n_{name}": total,
         **{f"{name}_{column}": intervals[column] for column in intervals},
@@ -119,6 +107,11 @@ def _dimension(selection: Selection, events: pd.DataFrame, name: str) -> dict[st
         **{f"n_{name}_{kind}": counts[kind] for kind in kinds},
         **{f"{name}_{kind}_rate": counts[kind] / total for kind in kinds},
     }
+    if name in ("power", IN_CONTEXT[0]):
+        between = scored[selection.events["counterpart_kind"].loc[scored.index] == "entity"]
+        columns[f"{name}_between_people"] = _means(between, name, KEYS, selection.method.average)
+        columns[f"n_{name}_between_people"] = between.groupby(KEYS).size()
+    return columns
 
 
 def _intervals(selection: Selection, scored: pd.DataFrame, dimension: str) -> pd.DataFrame:
@@ -130,6 +123,7 @@ def _intervals(selection: Selection, scored: pd.DataFrame, dimension: str) -> pd
         unit = method.unit_for(side)
         if not side.shortfall(unit):
             found = method.estimate(side, unit) if method.samples else None
+            found = found and found.widened(recurrence(events, method.shares(side)))
             rows.append((*key, *((*found.interval(), found.sd) if found else [np.nan] * 3), unit))
     types = {"subject": int, "cell": int, "low": float, "high": float, "sd": float, "unit": object}
     return pd.DataFrame(rows, columns=list(types)).astype(types).set_index(KEYS)

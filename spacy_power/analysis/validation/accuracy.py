@@ -12,6 +12,7 @@ from spacy_power.analysis.columns import signs
 from spacy_power.analysis.stats.estimates import Z_95, wilson
 from spacy_power.analysis.validation.marks import CHECKS, is_blind
 from spacy_power.analysis.validation.sampling import EVERYONE
+from spacy_power.errors import PowerError
 
 ALL_THREE = "all three"
 FOUND = "members found"
@@ -24,6 +25,8 @@ _UNSEEN = "No figure, since nothing is marked under {}."
 def accuracy_table(marks: pd.DataFrame) -> pd.DataFrame:
     """Return the share of marked events that are right, for each check and stratum, with a 95% Wilson interval."""
     blind = is_blind(marks)
+    if blind and marks["draw"].nunique() > 1:
+        raise PowerError("These sheets were drawn from different analyses, so each has its own accuracy. Give one.")
     right = _judged(marks) if blind else marks[list(CHECKS)].copy()
     answers = _answers(marks) if blind else right.copy()
     # One "no" settles it, so there is no need to judge the direction of an event whose entity is wrong.
@@ -43,7 +46,9 @@ def accuracy_table(marks: pd.DataFrame) -> pd.DataFrame:
             rows.append(_row(stratum, str(check), marks[inside], column, weights, alpha, note))
     if blind:
         rows += _members_found(marks)
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    table.insert(0, "dimension", ", ".join(filter(None, marks["dimension"].unique())))
+    return table
 
 
 def _scopes(marks: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:

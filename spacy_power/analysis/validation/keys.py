@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_VERSION = "k1"
+from spacy_power.errors import PowerError
+
+_VERSION = "k2"
 _MAX_BYTES = 100_000
 
 
@@ -19,7 +22,7 @@ class Key(NamedTuple):
     """What a blind sheet hides.
 
     Attributes:
-        row: The event's position in the stored study.
+        row: The event's position in the stored study. With the next two, it is how format 1 finds the event.
         doc_id: Its document.
         frame_id: Its frame.
         stratum: The name of the events that it was drawn from.
@@ -30,6 +33,9 @@ class Key(NamedTuple):
         dimension: What is rated.
         names: The groups or entities to choose from.
         filters: The `fingerprints` of the filters that the sheet was drawn under.
+        event_id: The event's. Format 1 lacks this and the rest, and its ratings in context run from -1 to 1.
+        draw: A number for the sizes of all the strata, which differs once the texts are analysed in another way.
+        n_events: The events of all the strata.
     """
 
     row: int
@@ -43,6 +49,9 @@ class Key(NamedTuple):
     dimension: str
     names: list[str]
     filters: list[int]
+    event_id: str = ""
+    draw: int = 0
+    n_events: int = 0
 
     def encode(self) -> str:
         """Write the cell."""
@@ -51,7 +60,9 @@ class Key(NamedTuple):
     @classmethod
     def decode(cls, cell: str) -> Key | None:
         """Read a cell, or return None if it was changed."""
-        text = cell.removeprefix(_VERSION)
+        version, text = cell[:2].lower(), cell[2:]
+        if re.fullmatch("k[3-9]", version):
+            raise PowerError("it was drawn by a later release. Upgrade spacy_power.")
         try:
             packed = base64.b32decode(text + "=" * (-len(text) % 8), casefold=True)
             unpacker = zlib.decompressobj()

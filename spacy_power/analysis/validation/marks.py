@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spacy_power.analysis.columns import AGENT_SHARE, VOCABULARY
+from spacy_power.analysis.columns import AGENT_SHARE, BY_VERB, VOCABULARY
 from spacy_power.analysis.validation.keys import Key
 from spacy_power.connotation.scores import IN_CONTEXT, parse_label
 from spacy_power.errors import PowerError, require
@@ -22,6 +22,9 @@ Sheets = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 CHECKS = ("entity", "role", "direction")
 NOBODY = "none"
+# The scale of docs/rating-guide.md. Its "x" marks what is no event, or no person's.
+STEPS = {"very high": 2, "high": 1, "neutral": 0, "low": -1, "very low": -2}
+_NO_EVENT = "x"
 
 _MARKS = {**dict.fromkeys(("y", "yes", "1", "true"), 1.0), **dict.fromkeys(("n", "no", "0", "false"), 0.0)}
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
@@ -30,30 +33,30 @@ _SHOWN = 60
 _Row = Mapping[str, str]
 
 
-def rating_scale(dimension: str) -> dict[str, float]:
-    """Return the words that a person rates with, and their scores."""
-    if dimension in IN_CONTEXT:
-        return {"very high": 1.0, "high": 0.5, "neutral": 0.0, "low": -0.5, "very low": -1.0}
-    return {"high": 1.0, "neutral": 0.0, "low": -1.0}
+def rating_choices(dimension: str) -> list[str]:
+    """Return the words that a person rates with. The verbs' labels have no degrees."""
+    return list(STEPS) if dimension in IN_CONTEXT else [word for word, step in STEPS.items() if abs(step) < 2]
 
 
 def read_marks(sheets: Sheets) -> pd.DataFrame:
     """Return a row for each row of each sheet.
 
-    Every row has its `sheet`, its `place` there, the `item` that it shares with other people's copies, its `stratum`
-    and `stratum_events`. Rows of an open sheet have 1, 0 or NaN under each of the `CHECKS`. Rows of a blind one have
-    the fields of their `Key`, and the person's own `their_subjects`, `their_role` and `rating`.
+    Every row has its `sheet`, its `place` there, the `item` that it shares with other people's copies, its `dimension`,
+    `stratum` and `stratum_events`. Rows of an open sheet have 1, 0 or NaN under each of the `CHECKS`. Rows of a
+    blind one have the fields of their `Key`, and the person's own `their_subjects`, `their_role` and `rating`.
     """
     paths = [Path(each).expanduser() for each in ([sheets] if isinstance(sheets, str | PathLike) else sheets)]
     if not paths or len({path.resolve() for path in paths}) < len(paths):
         raise PowerError("Give one or more marked sheets, each of them once.")
     tables = [pd.DataFrame(_rows(path)).assign(sheet=number) for number, path in enumerate(paths)]
     marks = pd.concat(tables, ignore_index=True)
+    if is_blind(marks) and marks["draw"].nunique() > 1:
+        marks["stratum"] += " " + marks["draw"].astype(str)
     designs = marks[["dimension", "names", "filters"]].astype(str).drop_duplicates() if is_blind(marks) else marks[:1]
     if len(designs) > 1 or marks.groupby("stratum")["stratum_events"].nunique().max() > 1:
         raise PowerError(
             f"The rows of {', '.join(map(str, paths))} were not drawn alike. Give copies of one sheet, or sheets of "
-            "one kind that were drawn from one study with the same groups, filters and dimension."
+            "one kind that were drawn with the same groups, filters and dimension."
         )
     return marks
 
@@ -96,30 +99,41 @@ def _open_row(row: _Row) -> dict[str, Any]:
         marks[check] = np.nan if cell is None else _MARKS[cell.lower()]
     # A spreadsheet may have turned the id 007 into 7.
     item = "\n".join(row.get(column, "").lstrip("'0") for column in ("stratum", "doc_id", "frame_id", "entity", "role"))
-    return {"item": item, "stratum": row["stratum"].lstrip("'"), "stratum_events": float(size), **marks}
+    about = {"item": item, "stratum": row["stratum"].lstrip("'"), "stratum_events": float(size)}
+    return {**about, "dimension": row.get("direction", "").partition(" ")[2], **marks}
 
 
 def _blind_row(row: _Row) -> dict[str, Any]:
     key = Key.decode(row.get("key", ""))
     if key is None:
         raise PowerError("its 'key' was changed. Restore it, or delete the row.")
+    sentence = row.get("sentence", "")
+    if _NO_EVENT in (row.get(column, "").lower() for column in ("role", "rating")):
+        row = {"entity": NOBODY}
     role = require(row["role"].lower(), VOCABULARY["role"], "role") if "role" in row else None
     if key.dimension == AGENT_SHARE:
         rating = np.nan if role is None else float(role == "agent")
     else:
-        rating = _rating(row["rating"], key.dimension) if "rating" in row else np.nan
+        rating = _rating(row["rating"], key) if "rating" in row else np.nan
     subjects = _subjects(row["entity"], key.names) if "entity" in row else None
-    return {"item": key.row, **key._asdict(), "their_subjects": subjects, "their_role": role, "rating": rating}
+    answers = {"their_subjects": subjects, "their_role": role, "rating": rating}
+    return {"item": key.event_id or str(key.row), "sentence": sentence, **key._asdict(), **answers}
 
 
-def _rating(cell: str, dimension: str) -> float:
-    scale = rating_scale(dimension)
-    value = scale.get(" ".join(cell.lower().split()), parse_label(cell.lstrip("'")))
-    if value is None or (abs(value) > 1 and dimension in ("power", "agency", *IN_CONTEXT)):
-        raise PowerError(
-            f"it has {clip(cell, _SHOWN)!r} under rating. Write {', '.join(scale)}, or a number from -1 to 1."
-        )
-    return value
+def _rating(cell: str, key: Key) -> float:
+    """Return a rating on the scale of our scores."""
+    word, in_context = " ".join(cell.lower().split()), key.dimension in IN_CONTEXT
+    value = STEPS.get(word, parse_label(cell.lstrip("'")))
+    is_step = word in STEPS or bool(key.event_id)  # On a sheet of format 1, a number is a score.
+    is_ours = in_context or key.dimension in BY_VERB
+    if value is None or (is_ours and abs(value) > 1 + is_step):
+        words = ", ".join(rating_choices(key.dimension))
+        limit = 2 if key.event_id and in_context else 1
+        advice = f"Write {words}, or a number from -{limit} to {limit}."
+        raise PowerError(f"it has {clip(cell, _SHOWN)!r} under rating. {advice}")
+    if in_context:
+        return value / 2 if is_step else value
+    return float(np.clip(value, -1, 1)) if is_ours or word in STEPS else value
 
 
 def _subjects(cell: str, names: list[str]) -> list[int]:

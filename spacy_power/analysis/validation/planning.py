@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from math import ceil
+from collections.abc import Callable
+from math import sqrt
 
 import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
 
+from spacy_power.analysis.columns import AGENT_SHARE
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.stats.adjusted import fit, stacked
 from spacy_power.analysis.stats.adjustment import Adjustment
 from spacy_power.analysis.stats.comparisons import sides_of, too_little
 from spacy_power.analysis.stats.contrasts import Contrast, contrasts
-from spacy_power.analysis.stats.estimates import Z_95
+from spacy_power.analysis.stats.correction import unseen_variance
 from spacy_power.analysis.stats.method import Side
 from spacy_power.analysis.validation import sampling
 from spacy_power.analysis.validation.checked import MIN_MARKED, Checked
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError
 
-# Before anything is marked, ratings are taken to vary as our scores do, and at least this much.
-_LEAST_VARIANCE = 0.25
+# Before anything is marked: the weight that our scores will get, and the variance of a rating around them. They are
+# about what the model-labelled examples/marks.csv gives, with room for texts that are harder to read.
+_IN_CONTEXT, _BY_VERB, _ROLES = (1.0, 0.08), (0.6, 0.35), (0.9, 0.06)
 _STEP = 10
+_GROWTH = 1.1
 
 
 def rows_to_mark(selection: Selection, width: float, dimension: str, pilot: Checked | None) -> int:
@@ -27,33 +34,57 @@ def rows_to_mark(selection: Selection, width: float, dimension: str, pilot: Chec
     if not isinstance(width, int | float) or not width > 0:
         raise PowerError(f"width is the distance from an interval's low to its high, such as 0.3, not {width!r}.")
     population = sampling.strata_of_all(selection, dimension)
-    shares = population.groupby("stratum")["stratum_share"].first().sum()
+    strata = sampling.sizes(population)
     pairs = contrasts(selection)
-    needed = [2 * MIN_MARKED * shares]
-    for pair, (a, b) in zip(pairs, sides_of(selection, dimension, pairs), strict=True):
-        of_corpus, of_one_row = _variances(selection, pair, a, b, pilot, shares)
-        if (room := (width / 2 / Z_95) ** 2 - of_corpus) <= 0:
+    # Half as many again as a correction needs, since some rows will turn out to be someone else's.
+    needed = int(1.5 * MIN_MARKED * strata["share"].sum() / _STEP + 1) * _STEP
+    for pair, sides in zip(pairs, sides_of(selection, dimension, pairs), strict=True):
+        width_at = _widths(selection, pair, sides, population[dimension], strata, pilot)
+        if (least := width_at(len(population))) > width:
             raise PowerError(
                 f"Even with every event marked, the interval between {pair.name_a} and {pair.name_b} would be about "
-                f"{2 * Z_95 * np.sqrt(of_corpus):.2f} wide. Ask for a wider one, or add texts."
+                f"{least:.2f} wide. Ask for a wider one, or add texts."
             )
-        needed.append(of_one_row / room)
-    return min(ceil(max(needed) / _STEP) * _STEP, len(population))
+        while width_at(needed) > width:
+            needed = max(needed + _STEP, int(needed * _GROWTH / _STEP) * _STEP)
+    return min(needed, len(population))
 
 
-def _variances(
-    selection: Selection, pair: Contrast, a: Side, b: Side, pilot: Checked | None, shares: float
-) -> tuple[float, float]:
-    """Return the variance that no marking removes, and that which falls with the number of rows."""
+def _widths(
+    selection: Selection,
+    pair: Contrast,
+    sides: tuple[Side, Side],
+    scores: pd.Series,
+    strata: pd.DataFrame,
+    pilot: Checked | None,
+) -> Callable[[int], float]:
+    """Return a function from the rows of a sheet to the width of one interval."""
+    a, b = sides
     unit, adjustment = selection.method.unit_for(a, b), Adjustment(selection.filtered)
     if lacking := too_little(pair, a, b, unit):
         raise PowerError(lacking)
+
+    def marked(n: int) -> tuple[np.ndarray, list[float]]:
+        """Return the weight of a row in each stratum, and how many rows each side gets."""
+        weights = strata["size"] / pd.Series(sampling.allot(strata, n)).clip(lower=1)
+        own = (weights.get(name, weights.get(sampling.SEVERAL, 1)) for name in (pair.name_a, pair.name_b))
+        return weights.to_numpy(), [len(side.scores) / weight for side, weight in zip(sides, own, strict=True)]
+
     if pilot:
-        found, ours, notes = pilot.slopes(pair, a, b, unit, adjustment)
-        if found is None or ours is None:
+        slope, notes, of_corpus, of_unseen, distances = pilot.correct(pair, a, b, unit, adjustment)
+        if slope is None:
             raise PowerError(" ".join(notes))
-        return ours.variance, max(found.variance - ours.variance, 0) * pilot.n_rows
-    ours = fit(adjustment.model(stacked(a, b, (np.ones(len(a.scores)), np.ones(len(b.scores)))), unit))
-    return ours.variance if ours else 0.0, shares * sum(
-        max(float(side.scores.var()), _LEAST_VARIANCE) for side in (a, b)
-    )
+        noise = max(slope.variance - of_corpus - of_unseen, 0) / sum(1 / rows for rows in marked(pilot.n_rows)[1])
+    else:
+        trust, noise = _IN_CONTEXT if scores.name in IN_CONTEXT else _ROLES if scores.name == AGENT_SHARE else _BY_VERB
+        ours = fit(adjustment.model(stacked(a, b, (np.ones(len(a.scores)), np.ones(len(b.scores)))), unit))
+        of_corpus = trust**2 * (ours.variance - ours.unseen) + ours.unseen if ours else 0.0
+        distances = tuple(((scores - s.scores.mean()) ** 2).mean() + trust**2 * s.scores.var() + noise for s in sides)
+
+    def width_at(n: int) -> float:
+        weights, rows = marked(n)
+        variance = of_corpus + sum(noise / each for each in rows)
+        variance += sum(unseen_variance(weights, len(s.scores), d) for s, d in zip(sides, distances, strict=True))
+        return 2 * float(stdtrit(max(min(rows), MIN_MARKED), 0.975)) * sqrt(variance)
+
+    return width_at

@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.analysis.selection import Selection
+from spacy_power.analysis.validation.likeness import likeness
 
 EVERYONE = "all"
-# Missed members are far commoner right beside a group's own events, so that stretch of text is sampled apart.
-NEAR, FAR = "outside, nearby", "outside, elsewhere"
+# Events outside the groups are sampled the more thickly, the more they look like missed members.
+LIKELY, POSSIBLE, FAR = "outside, likely", "outside, possible", "outside, elsewhere"
 SEVERAL = "in several"
 MIN_PER_STRATUM = 2
 
-_NEARBY_EVENTS = 4
-_SHARES = {NEAR: 0.75, FAR: 0.75, SEVERAL: 0.5}
+_SHARES = {LIKELY: 0.5, POSSIBLE: 0.5, FAR: 0.5, SEVERAL: 0.5}
+# For each group, a stratum takes up to so many times its events, and up to this share of all that are outside.
+_REACH = {POSSIBLE: (10, 0.5), LIKELY: (2, 0.2)}
 
 
 def own_strata(selection: Selection, dimension: str) -> pd.DataFrame:
@@ -33,20 +35,32 @@ def strata_of_all(selection: Selection, dimension: str) -> pd.DataFrame:
         subjects.setdefault(row, []).append(subject)
     names = selection.subjects.names["entity"].tolist()
     inside = events["row"].map({row: names[each[0]] if len(each) == 1 else SEVERAL for row, each in subjects.items()})
-    nearby = np.add.outer(selection.events["row"].unique(), np.arange(-_NEARBY_EVENTS, _NEARBY_EVENTS + 1))
-    strata = inside.astype(object).fillna(events["row"].isin(nearby.ravel()).map({True: NEAR, False: FAR}))
+    is_outside = inside.isna().to_numpy()
+    outside = pd.Series(FAR, events.index[is_outside], object)
+    ranks = []
+    for _, rows in credited.groupby("subject")["row"] if is_outside.any() else ():
+        scores = likeness(selection.filtered.linked, events, events["row"].isin(rows).to_numpy())
+        ranks.append((len(rows), pd.Series(-scores[is_outside], outside.index).rank(method="first")))
+    for name, (times, share) in _REACH.items():
+        for size, rank in ranks:
+            outside[rank <= min(times * size, share * len(outside) / len(ranks))] = name
+    strata = inside.astype(object).fillna(outside)
     own = [subjects.get(row, []) for row in events["row"].tolist()]
     return events.assign(subjects=own, stratum=strata, stratum_share=strata.map(_SHARES).fillna(1.0))
 
 
-def allot(population: pd.DataFrame, n: int) -> dict[str, int]:
-    """Share out rows by each stratum's `stratum_share`. What a small one cannot take goes to the others."""
-    strata = population.groupby("stratum")["stratum_share"].agg(["size", "first"])
-    left, sizes = strata["first"].sum(), {}
+def sizes(population: pd.DataFrame) -> pd.DataFrame:
+    """Return each stratum's `size` and its `share` of a sheet."""
+    return population.groupby("stratum")["stratum_share"].agg(size="size", share="first")
+
+
+def allot(strata: pd.DataFrame, n: int) -> dict[str, int]:
+    """Share out rows among strata. What a small one cannot take goes to the others."""
+    left, taken = strata["share"].sum(), {}
     for name, size, share in sorted(strata.itertuples(), key=lambda stratum: stratum[1] / stratum[2]):
-        sizes[name] = min(size, int(n * share // left))
-        n, left = n - sizes[name], left - share
-    return sizes
+        taken[name] = min(size, int(n * share // left))
+        n, left = n - taken[name], left - share
+    return taken
 
 
 def draw(population: pd.DataFrame, n: int, seed: int) -> pd.DataFrame:
@@ -54,7 +68,7 @@ def draw(population: pd.DataFrame, n: int, seed: int) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     strata = population.groupby("stratum")
     drawn = []
-    for name, size in allot(population, n).items():
+    for name, size in allot(sizes(population), n).items():
         events = strata.get_group(name)
         ordered = events.sample(frac=1, random_state=rng).sort_values(["role", "form"], kind="stable")
         evenly = ((np.arange(size) + rng.random()) * len(events) / max(size, 1)).astype(int)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,18 +10,17 @@ import pandas as pd
 
 from spacy_power.analysis.columns import AGENT_SHARE, VOCABULARY, signs
 from spacy_power.analysis.filtered import SEPARATOR
-from spacy_power.analysis.highlight import SENTENCE_COLUMNS, pieces
+from spacy_power.analysis.highlight import SENTENCE_COLUMNS, bracketed
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.validation import sampling
 from spacy_power.analysis.validation.keys import Key, fingerprints
-from spacy_power.analysis.validation.marks import CHECKS, NOBODY, rating_scale
+from spacy_power.analysis.validation.marks import CHECKS, NOBODY, STEPS, rating_choices
 from spacy_power.errors import PowerError
 from spacy_power.files.spreadsheets import write_csv, write_workbook
 
 MAX_ROWS = 100_000
 MAX_BLIND_SUBJECTS = 20
 
-_BRACKETS = {"mention": "[{}]", "verb": "*{}*", "": "{}"}
 _CONTEXT_CHARS = 400
 _LONGEST_MENU = 255  # Excel's limit.
 
@@ -61,6 +61,7 @@ def _open(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, _
         direction=signs(events[dimension], dimension).map({1: "high", 0: "neutral", -1: "low"}) + f" {dimension}",
         **{f"{check}_correct": "" for check in CHECKS},
         doc_id=linked.documents["doc_id"].to_numpy()[events["doc"]],
+        event_id=events["event_id"],
         frame_id=events["frame_id"],
         stratum_events=events["stratum_events"],
     )
@@ -82,30 +83,18 @@ def _blind(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, 
     events, sheet = _in_context(selection, sampling.draw(population, n, selection.method.seed))
     doc_ids = selection.filtered.linked.documents["doc_id"].to_numpy()[events["doc"]]
     filters = fingerprints(selection.filtered.settings.filters)
-    keys = [
-        Key(
-            e.row,
-            doc_id,
-            e.frame_id,
-            e.stratum,
-            e.stratum_events,
-            e.subjects,
-            e.role,
-            e.score,
-            dimension,
-            names,
-            filters,
-        )
-        for e, doc_id in zip(events.assign(score=events[dimension]).itertuples(), doc_ids, strict=True)
-    ]
-    choices = {"entity": [*names, NOBODY], "role": VOCABULARY["role"], "rating": list(rating_scale(dimension))}
+    draw = zlib.crc32(repr(sorted(population["stratum"].value_counts().items())).encode())
+    shared = {"dimension": dimension, "names": names, "filters": filters, "draw": draw, "n_events": len(population)}
+    own = events.assign(doc_id=doc_ids, score=events[dimension])[[name for name in Key._fields if name not in shared]]
+    keys = [Key(**row, **shared).encode() for row in own.to_dict("records")]
+    choices = {"entity": [*names, NOBODY], "role": VOCABULARY["role"], "rating": rating_choices(dimension)}
     if dimension == AGENT_SHARE:
         del choices["rating"]
     asked = {"entity": "entity", "role": "role", "rating": f"rating of {dimension}"}
-    question = " ".join(f"{asked[column]}: {SEPARATOR.join(options)}." for column, options in choices.items())
-    sheet = sheet.assign(
-        **dict.fromkeys(choices, ""), choices=question, doc_id=doc_ids, key=[key.encode() for key in keys]
-    )
+    shown = {**choices, "rating": [f"{word} ({STEPS[word]})" for word in rating_choices(dimension)]}
+    question = " ".join(f"{asked[column]}: {SEPARATOR.join(shown[column])}." for column in choices)
+    blanks = dict.fromkeys(choices, "")
+    sheet = sheet.assign(**blanks, choices=question, doc_id=doc_ids, event_id=events["event_id"], key=keys)
     return sheet, {column: options for column, options in choices.items() if _fits_a_menu(options)}
 
 
@@ -116,8 +105,8 @@ def _fits_a_menu(options: Sequence[str]) -> bool:
 
 def _in_context(selection: Selection, sample: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the sample's events, and the columns that show each of them."""
-    events = pd.concat(selection.filtered.detailed(sample, SENTENCE_COLUMNS)).sort_index()
-    marked = ["".join(_BRACKETS[mark].format(text) for text, mark in pieces(e, 2000)) for e in events.itertuples()]
+    events = pd.concat(selection.filtered.detailed(sample, ["event_id", *SENTENCE_COLUMNS])).sort_index()
+    marked = [bracketed(event) for event in events.itertuples()]
     return events, pd.DataFrame({"before": _contexts(selection, events), "sentence": marked})
 
 

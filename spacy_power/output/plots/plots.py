@@ -25,19 +25,20 @@ MAX_COLUMNS = 30
 class Plots:
     """A study's figures, each a matplotlib Figure.
 
-    `of`, `by` and the options are those of `Study.scores`. If `of` is the entities, a figure shows the `n` with the
-    most scored events, leaving out the "we" and "they" that have no name.
+    `of`, `by`, `dimension` and the options are those of `Study.scores`. Of the entities, a figure shows the `n` with
+    the most scored events, leaving out the "we" and "they" that have no name.
     """
 
     def __init__(self, filtered: FilteredStudy) -> None:
         self._filtered = filtered
 
     def scores(
-        self, of: Of = None, by: By = None, *, dimension: str = "power", n: int = 15, **options: Unpack[Options]
+        self, of: Of = None, by: By = None, *, dimension: str | None = None, n: int = 15, **options: Unpack[Options]
     ) -> Figure:
         """Draw scores with their intervals, side by side for the values of `by`."""
+        dimension = self._filtered.dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, n), by, Method.of(options))
-        table = _scored(scores.score_table(selection), dimension)
+        table = _scored(scores.score_table(selection, dimension), dimension)
         if not by:
             table = table.sort_values([f"{dimension}_unit", dimension], ascending=False, kind="stable")
         names = selection.subjects.name(table)["entity"]
@@ -50,9 +51,10 @@ class Plots:
         return intervals.dot_plot(table, dimension, names, values, self._baseline(dimension, options))
 
     def timeline(
-        self, by: str, of: Of = None, *, dimension: str = "power", n: int = 4, **options: Unpack[Options]
+        self, by: str, of: Of = None, *, dimension: str | None = None, n: int = 4, **options: Unpack[Options]
     ) -> Figure:
         """Draw scores along a column of numbers or a period, such as "date:month". Undated documents are left out."""
+        dimension = self._filtered.dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, n), by, Method.of(options))
         times = selection.breakdown.levels.iloc[:, 0]
         ticks = None
@@ -61,7 +63,7 @@ class Plots:
             times = times.dt.start_time
         if not (types.is_numeric_dtype(times) or types.is_datetime64_any_dtype(times)):
             raise PowerError(f"{by!r} holds neither dates nor numbers. Use `plot.scores(by={by!r})`.")
-        table = scores.score_table(selection)
+        table = scores.score_table(selection, dimension)
         table = _scored(table[times.notna().to_numpy()[table["cell"]]], dimension)
         x = times.take(table["cell"].to_numpy()).set_axis(table.index)
         named = selection.subjects.name(table)
@@ -72,28 +74,31 @@ class Plots:
         of: Of = None,
         *,
         segments: int | Literal["sections"] = 10,
-        dimension: str = "power",
+        dimension: str | None = None,
         n: int = 3,
         **options: Unpack[Options],
     ) -> Figure:
         """Draw scores from the start of a narrative to its end, in equal `segments` or by its "sections"."""
+        dimension = self._filtered.dimension(dimension)
         names = self._names(of, dimension, n)
-        table = _scored(arcs.arc_table(self._filtered, names, segments, Method.of(options)), dimension)
+        table = _scored(arcs.arc_table(self._filtered, names, segments, Method.of(options), dimension), dimension)
         if segments == "sections":
             x = table["section"].rename("Section")
         else:
             x = (100 * table["position"]).rename("Position in the text (%)")
         return intervals.line_plot(table, dimension, x, self._baseline(dimension, options))
 
-    def verbs(self, of: Of = None, *, dimension: str = "power", n: int = 10) -> Figure:
+    def verbs(self, of: Of = None, *, dimension: str | None = None, n: int = 10) -> Figure:
         """Draw the `n` commonest verbs that raise, and that lower, each one's score."""
+        dimension = self._filtered.dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, 3))
         _limit(len(selection.subjects.names), MAX_COLUMNS)
         table = selection.spell_out(evidence.verb_table(selection, dimension))
         return heatmaps.verb_heatmap(_scored(table, "score"), dimension, min(n, MAX_ROWS))
 
-    def pairs(self, of: Of = None, *, dimension: str = "power", n: int = 8) -> Figure:
+    def pairs(self, of: Of = None, *, dimension: str | None = None, n: int = 8) -> Figure:
         """Draw who has power over whom."""
+        dimension = self._filtered.dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, n))
         _limit(len(selection.subjects.names), MAX_COLUMNS)
         table = pairs.pair_table(selection, dimension).query("subject != other")
@@ -102,7 +107,7 @@ class Plots:
 
     def _names(self, of: Of, dimension: str, n: int) -> list[str]:
         selection = Selection(self._filtered, of)
-        counts = _scored(selection.events, self._filtered.dimension(dimension)).groupby("subject").size()
+        counts = _scored(selection.events, dimension).groupby("subject").size()
         names = selection.subjects.names["entity"]
         if selection.subjects.chosen:
             return names.tolist()

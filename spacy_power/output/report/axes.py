@@ -56,7 +56,7 @@ def find_axes(results: ResultTables) -> list[Axis]:
         axes += [_axis(by, split(filtered, by)) for by in reversed(readable_periods(filtered, column))]
     if filtered.has_sections:
         axes.append(_chapters(filtered))
-    if not column or len(filtered.linked.documents) == 1:
+    if not column or filtered.kept.sum() == 1:
         axes.append(_axis("position", split(filtered, "position")))
     titles = [axis.title for axis in axes]
     return [
@@ -68,7 +68,7 @@ def find_axes(results: ResultTables) -> list[Axis]:
 
 def readable_periods(filtered: FilteredStudy, column: str) -> list[str]:
     """Return the ways to split a column of dates or years that give few enough points to read, the finest first."""
-    values = filtered.linked.documents[column].dropna()
+    values = filtered.linked.documents[column][filtered.kept].dropna()
     periods = _PERIODS if types.is_datetime64_any_dtype(values) else ("decade",)
     counts = {column: values.nunique()} | {f"{column}:{name}": in_periods(values, name).nunique() for name in periods}
     fitting = [by for by, count in counts.items() if count <= MOST_PERIODS] or [f"{column}:decade"]

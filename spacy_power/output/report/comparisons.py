@@ -11,7 +11,7 @@ import pandas as pd
 from spacy_power.analysis.stats.contrasts import contrasts
 from spacy_power.output.result_tables import ScoredSelection
 
-_SHOWN = ["dimension", "score_a", "score_b", "difference", "low", "high", "p_holm", "n_a", "n_b", "unit", "note"]
+_SHOWN = ["score_a", "score_b", "difference", "low", "high", "p_holm", "n_a", "n_b", "unit", "note"]
 
 
 def comparison_rows(
@@ -31,7 +31,7 @@ def comparison_rows(
     keys = pd.DataFrame(np.tile(sides, (len(selection.filtered.dimensions), 1)), columns=["a", "cell_a", "b", "cell_b"])
     if subjects is not None:
         keys[["a", "b"]] = np.asarray(subjects)[keys[["a", "b"]]]
-    return keys.join(table[_SHOWN])
+    return keys.assign(dimension=table[selection.filtered.own_name("dimension")]).join(table[_SHOWN])
 
 
 def most_telling(table: pd.DataFrame | None, limit: int) -> dict[str, Any] | None:

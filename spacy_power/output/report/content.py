@@ -12,7 +12,8 @@ from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.stats.contrasts import MAX_COMPARISONS
 from spacy_power.analysis.tables import pairs
 from spacy_power.analysis.tables.scores import baselines
-from spacy_power.output.labels import column_named, leading
+from spacy_power.connotation.scores import IN_CONTEXT
+from spacy_power.output.labels import column_named
 from spacy_power.output.report import axes, evidence, subjects
 from spacy_power.output.report.comparisons import comparison_rows, most_telling
 from spacy_power.output.report.passages import Passages
@@ -67,7 +68,8 @@ class Content:
         docs: list[Any] = [events["doc"], entities["doc"].dropna(), [] if admissions is None else admissions["doc"]]
         return {
             "dimensions": filtered.dimensions,
-            "leading": leading(filtered.dimensions),
+            "leading": filtered.leading,
+            "in_context": [name for name in IN_CONTEXT if name in filtered.dimensions],
             "baselines": pd.DataFrame({name: baselines(results.entities, name) for name in filtered.dimensions}),
             "groups": None if self._groups is None else self._groups.join(lists, on="subject"),
             "entities": entities.join(lists, on="subject"),
@@ -90,7 +92,7 @@ class Content:
                 "entities": len(self._entities),
                 "events": len(filtered.events),
                 "pairs": len(self._pairs),
-                "documents": len(filtered.linked.documents),
+                "documents": int(filtered.kept.sum()),
             },
         }
 
@@ -116,7 +118,7 @@ class Content:
         selections += [(self._results.groups, 0)] if self._results.groups else []
         tables, encounters = [], []
         for selection, first in selections:
-            for name in dict.fromkeys([leading(filtered.dimensions)[0], "power"]):
+            for name in [name for name in filtered.dimensions if name in ("power", IN_CONTEXT[0])]:
                 table = pairs.pair_table(selection, name).rename(columns={name: "score"})
                 tables.append(_renumbered(table, first, name)[[*_PAIR, "score", "n", "n_documents"]])
                 met = pairs.encounters(selection, name)

@@ -42,7 +42,7 @@ def render(results: ResultTables) -> str:
 
 def _about(results: ResultTables) -> dict[str, Any]:
     filtered = results.filtered
-    manifest, events = filtered.linked.stored.manifest, filtered.events
+    manifest, whole, events = filtered.manifest, filtered.linked.stored.manifest, filtered.events
     sources = [PurePath(str(source)).name for source in manifest["input"]["sources"]]
     settings = {key: manifest[key] for key in ("versions", "parser", "components", "input", "renamed")}
     scored = events[events["power"].notna()]
@@ -66,7 +66,7 @@ def _about(results: ResultTables) -> dict[str, Any]:
         "settings": clip(json.dumps(settings, indent=2, ensure_ascii=False), 20_000),
         "notes": [clip(note, 500) for note in manifest["notes"][:_LISTED]],
         "skipped": {
-            why: (len(manifest[why]), [_entry(each) for each in manifest[why][:_LISTED]]) for why in ("empty", "failed")
+            why: (len(whole[why]), [_entry(each) for each in manifest[why][:_LISTED]]) for why in ("empty", "failed")
         },
     }
 

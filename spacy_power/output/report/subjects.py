@@ -47,7 +47,8 @@ def entity_rows(entities: ScoredSelection) -> pd.DataFrame:
     linked = entities.filtered.linked
     table = _rows(entities, _WORDINGS["entity"])
     ids = table["subject"].to_numpy()
-    local = linked.local_entities.groupby("entity_id").agg(doc=("doc", "first"), narrator=("narrator", "any")).take(ids)
+    local = linked.local_entities[entities.filtered.kept[linked.local_entities["doc"]]]
+    local = local.groupby("entity_id").agg(doc=("doc", "first"), narrator=("narrator", "any")).loc[ids]
     names = linked.entities.take(ids)
     confined = (names["entity"] != names["plain_name"]).to_numpy()
     table = table.assign(
@@ -81,10 +82,10 @@ def _rows(selection: ScoredSelection, n_wordings: int) -> pd.DataFrame:
 
 def _spread(events: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Count the documents behind a measure that has no interval, and tell if it would have enough data for one."""
-    counts = events.groupby("subject").agg(n=("doc", "size"), docs=("doc", "nunique"), passages=("passage", "nunique"))
-    units = np.where(counts["docs"] == 1, counts["passages"], counts["docs"])
-    enough = (counts["n"] >= MIN_EVENTS) & (units >= MIN_UNITS)
-    return pd.DataFrame({f"n_{measure}_documents": counts["docs"].astype("Int64"), f"{measure}_enough": enough})
+    counts = events.groupby("subject")[["doc", "original", "passage"]].nunique()
+    units = np.where(counts["original"] == 1, counts["passage"], counts["original"])
+    enough = (events.groupby("subject").size() >= MIN_EVENTS) & (units >= MIN_UNITS)
+    return pd.DataFrame({f"n_{measure}_documents": counts["doc"].astype("Int64"), f"{measure}_enough": enough})
 
 
 def admission_rows(groups: Selection) -> pd.DataFrame:

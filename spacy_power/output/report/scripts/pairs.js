@@ -14,7 +14,7 @@ function tiesOf(rows) {
 }
 
 const ties = new Map([...grouped(rowsOf(data.pairs), (row) => row.dimension)].map(([name, rows]) => [name, tiesOf(rows)]));
-const pairDimension = () => (isInContext(dimension()) ? data.leading[0] : "power");
+const pairDimension = () => (isInContext(dimension()) ? data.in_context[0] : "power");
 const tiesShown = () => ties.get(pairDimension()) ?? [];
 const hasUpperHand = (tie) => tie.n >= FEW_FOR_A_PAIR && tie.gap >= CLEAR_GAP;
 const relationOf = (tie) => (hasUpperHand(tie) ? "over" : tie.n < FEW_FOR_A_PAIR || tie.otherScore == null ? "and" : "level with");

@@ -33,7 +33,7 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const [data, texts] = await Promise.all([unpack("tables"), unpack("texts")]);
 const BETWEEN = "power_between_people";
 const SHARE = "agent_share";
-const hasContext = data.leading[0] !== "power";
+const hasContext = data.in_context.length > 0;
 const isOneDocument = data.totals.documents === 1;
 const documents = new Map(rowsOf(data.documents).map((row) => [row.doc, row]));
 const groups = rowsOf(data.groups).map((row) => ({ ...row, isGroup: true }));

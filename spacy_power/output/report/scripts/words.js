@@ -17,13 +17,13 @@ const intervalOf = (row, measure) => between(row[`${measure}_low`], row[`${measu
 
 // The two kinds of score each have a power and an agency. A lexicon may add dimensions of its own.
 const KINDS = [
-  ...(hasContext ? [{ title: "In context", dimensions: data.leading }] : []),
+  ...(hasContext ? [{ title: "In context", dimensions: data.in_context }] : []),
   { title: "Verb labels", dimensions: ["power", "agency"] },
 ];
 const kindOf = (dimension) => KINDS.find((kind) => kind.dimensions.includes(dimension));
 const twinOf = (dimension) =>
   kindOf(dimension) && KINDS.find((kind) => kind !== kindOf(dimension))?.dimensions[kindOf(dimension).dimensions.indexOf(dimension)];
-const isInContext = (measure) => hasContext && data.leading.includes(measure);
+const isInContext = (measure) => data.in_context.includes(measure);
 const plainName = (measure) => (isInContext(measure) ? measure.split("_")[0] : measure.replaceAll("_", " "));
 
 function fullName(measure) {

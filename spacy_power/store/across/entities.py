@@ -2,26 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from spacy_power.analysis.identity import format_1
-from spacy_power.analysis.identity.format_1 import commonest
-from spacy_power.analysis.identity.people import match_people
 from spacy_power.entities.names.institutions import wording_key
 from spacy_power.frames.titles import TITLES
+from spacy_power.store.across.people import match_people
+from spacy_power.store.released import people_1
+from spacy_power.store.released.people_1 import commonest
 
+_PLACE = ["doc_id", "local_id"]
+_ENTITY = ["local_name", "kind", "pronouns", "named_by", "narrator", "namesake", "in_cast", "members"]
+MENTION_COLUMNS = [*_PLACE, *_ENTITY, "form", "wording"]
 # Of entities with one name, the one that is first in this order keeps it. The others get a document's id.
 _MEMBER, _SHARED, _CHARACTER, _LOCAL = range(4)
 
 
-def identify(
+def identify(mentions: Iterable[pd.DataFrame], doc_ids: pd.Series, manifest: Mapping[str, Any]) -> pd.DataFrame:
+    """Return the stored table `entities`, from the `MENTION_COLUMNS` of each part's mentions."""
+    firsts, named = [], []
+    for part in mentions:
+        sizes = part.groupby(_PLACE)["form"].transform("size")
+        firsts.append(part.assign(n_mentions=sizes).drop_duplicates(_PLACE))
+        named.append(part.loc[part["form"] == "NAME", [*_PLACE, "wording"]])
+    local = pd.concat([part for part in firsts if len(part)] or firsts[:1])
+    local["doc"] = pd.Index(doc_ids).get_indexer(local["doc_id"])
+    local = local.sort_values(["doc", "local_id"], ignore_index=True)
+    local["joint"] = local.index.isin(local["members"].explode().dropna().index)
+    local[["narrator", "in_cast"]] = local[["narrator", "in_cast"]].eq(True)
+    names = pd.concat(named).merge(local[_PLACE].reset_index(names="local_entity"))
+    merge = people_1.identify if manifest["format_version"] == 1 else partial(_merge, manifest=manifest)
+    entity_ids, entities = merge(local, names, doc_ids)
+    return local[_PLACE].assign(entity_id=entity_ids).join(entities, on="entity_id")
+
+
+def _merge(
     local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series, manifest: Mapping[str, Any]
 ) -> tuple[np.ndarray, pd.DataFrame]:
-    """Merge the documents' entities.
+    """Merge the documents' entities. Studies of format 2 pass through here too, and must keep their entities.
 
     Args:
         local_entities: One row for each entity of each document.
@@ -33,8 +55,12 @@ def identify(
         Each local entity's entity id, and the entities by id, with a unique name (`entity`), a `kind`, and the name
         without the suffix that says which document it is from (`plain_name`).
     """
-    if manifest["format_version"] == 1:
-        return format_1.identify(local_entities, names, doc_ids)
+    match, key, titles = match_people, wording_key, TITLES
+    if manifest["format_version"] == 2:
+        from spacy_power.store.released import names as released  # Its word lists are slow to read.
+        from spacy_power.store.released.people_2 import match_people as match
+
+        key, titles = partial(released.wording_key, version=2), released.word_lists(2).titles
     settings = manifest.get("components", {})
     name, in_cast = local_entities["local_name"].astype(object), local_entities["in_cast"]
     is_named = local_entities["named_by"] == "name"
@@ -46,12 +72,12 @@ def identify(
         | bool(settings.get("analyze", {}).get("split_sections"))
     )
     table = pd.DataFrame({"name": name, "doc": local_entities["doc"], "rank": _SHARED})
-    table["key"] = name.map({each: f"wording {wording_key(each)}" for each in name.unique()}).astype(object)
+    table["key"] = name.map({each: f"wording {key(each)}" for each in name.unique()}).astype(object)
 
     # The parser calls Trump an organisation now and then, so a wording is a person's if it mostly is.
-    proper = local_entities[is_named & ~stays & ~in_cast & ~name.str.lower().isin(TITLES)]
+    proper = local_entities[is_named & ~stays & ~in_cast & ~name.str.lower().isin(titles)]
     people = proper[(proper["kind"] == "person").groupby(proper["local_name"]).transform("mean") >= 0.5]
-    matched = match_people(people, names, local_entities)
+    matched = match(people, names, local_entities)
     for column in ("name", "doc"):
         table.loc[people.index, column] = table[column][matched["named_after"]].to_numpy()
     table.loc[people.index, "key"] = [f"person {row}" for row in matched["named_after"]]

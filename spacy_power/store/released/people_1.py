@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from spacy_power.analysis.identity.format_1_names import NAME_SUFFIXES, PLACE_ALIASES, TITLES, parse_name
+from spacy_power.store.released.names import parse_name, word_lists, wording_key
 
 _GENDER = {"she": "f", "he": "m"}
 
 
 def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Series) -> tuple[np.ndarray, pd.DataFrame]:
-    """Take and return what `spacy_power.analysis.identity.identify` does."""
+    """Take and return what `spacy_power.store.across.entities._merge` does."""
     name = local_entities["local_name"].astype(object)
     stays = (
         (local_entities["named_by"] == "pronoun")
@@ -48,9 +48,7 @@ def identify(local_entities: pd.DataFrame, names: pd.DataFrame, doc_ids: pd.Seri
 
 def _key(name: str, is_person: bool) -> str:
     key = re.sub(r"^the |\.", "", name.casefold()).replace("’", "'")
-    if is_person and key not in TITLES:
-        return f"@{key}"
-    return " ".join(PLACE_ALIASES.get(tuple(word for word in key.split() if word != "of"), [key]))
+    return f"@{key}" if is_person and key not in word_lists(1).titles else wording_key(name, 1)
 
 
 def commonest(values: pd.Series, ids: np.ndarray) -> pd.Series:
@@ -118,7 +116,7 @@ def _full_names(people: pd.DataFrame, names: pd.DataFrame) -> pd.Series:
 
 def _forms(people: pd.DataFrame, names: pd.DataFrame) -> dict[_Form, list[tuple[int, int]]]:
     names = names[names["local_entity"].isin(people.index)].drop_duplicates()
-    parsed = {text: parse_name(text) for text in {*names["wording"], *people["local_name"]}}
+    parsed = {text: parse_name(text, 1) for text in {*names["wording"], *people["local_name"]}}
     wordings = defaultdict(list)
     for local_entity, wording in zip(names["local_entity"].tolist(), names["wording"].tolist(), strict=True):
         wordings[local_entity].append(parsed[wording])
@@ -141,7 +139,7 @@ def _fuller_name(form: _Form, family: Iterable[_Person]) -> list[_Person]:
     """Return the one person whose fuller name this form can be short for, or nobody if that is in doubt."""
     found = [person for person in family if _shortens(form.words, person.words) and not _clash(form, person)]
     if len(form.words) == 1:
-        if not form.titles and form.words[0] in TITLES | NAME_SUFFIXES:  # "General" is not the Attorney General.
+        if not form.titles and form.words[0] in word_lists(1).titles | word_lists(1).suffixes:
             return []
         found = [person for person in found if len({form.gender, person.gender} - {None}) < 2]
         if form.titled_gender == "f":  # "Mrs. Biden" is as likely to be the wife of the only Biden in sight.
