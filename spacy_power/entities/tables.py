@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import srsly
 
+from spacy_power.reader.genders import given_names  # noqa: F401
+
 BUNDLED = Path(__file__).parent / "bundled"
 NOUNS_FILE = "nouns.json.gz"
-NAMES_FILE = "given_names.json.gz"
-GAZETTEER_FILE = "gazetteer.json.gz"
 
 
 class Noun(NamedTuple):
@@ -39,24 +39,6 @@ def nouns() -> dict[str, Noun]:
     for *fields, lemmas in _read(NOUNS_FILE):
         table.update(dict.fromkeys(lemmas.split(), Noun(*fields)))
     return table
-
-
-@cache
-def given_names() -> dict[str, str]:
-    """Return lower-cased given names, each with "f" or "m" if nine bearers in ten had that sex, else "".
-
-    It is only a hint for pronoun agreement, and is never reported as anyone's gender.
-    """
-    return {name: hint for hint, names in _read(NAMES_FILE) for name in names.split()}
-
-
-@cache
-def gazetteer() -> dict[str, str]:
-    """Return WordNet's names that first of all mean a "country", "place", "organization" or "time".
-
-    They are in lower case, with "_" between words.
-    """
-    return {name: kind for kind, names in _read(GAZETTEER_FILE) for name in names.split()}
 
 
 def _read(name: str) -> list[list]:

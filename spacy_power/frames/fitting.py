@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from spacy_power.layout.blocks import Block
-
-if TYPE_CHECKING:
-    from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative", "pobj", "attr", "conj")
 _NOMINAL = ("NOUN", "PROPN", "PRON")
@@ -76,5 +73,5 @@ def _pass_over(words: list[Word], read: set[Word]) -> None:
 def make_name(name: list[Word]) -> None:
     """Parse a speaker's label as one name, whatever the tagger made of "Q" or "spk_0"."""
     for word in name:
-        word.pos, word.tag, word.ent, word.ent_start, word.lemma = "PROPN", "NNP", "PERSON", name[0].token, word.lower
+        word.pos, word.tag, word.lemma = "PROPN", "NNP", word.lower
         word.head, word.dep = name[-1], "ROOT" if word is name[-1] else "compound"

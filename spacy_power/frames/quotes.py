@@ -8,10 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from spacy_power.frames.tree import Word
+from typing import NamedTuple
+from spacy_power.frames.word import Word
 
 _DOUBLE = r"""["“”„«»]|``|''"""
 _SINGLE_BEFORE_WORD = r"""(?<![\w.,!?])['‘](?=["“]?[^\W\d])"""

@@ -11,12 +11,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from copy import copy
-from typing import TYPE_CHECKING
 
 from spacy_power.frames.words import words
-
-if TYPE_CHECKING:
-    from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 Tags = tuple[str, str, str]  # The coarse and the fine part of speech, and the lemma.
 
@@ -91,8 +88,6 @@ def _split(token: Word, text: str, usual: dict[str, Counter[Tags]]) -> list[Word
         token.pos, token.tag = heir.pos, heir.tag
     elif is_marked:
         token.pos, token.tag, token.lemma = _ordinary_tags(token)
-    if heir.pos == "PRON":
-        token.ent = ""
     pieces[position] = token
     if is_phrase:
         _attach_modifiers(pieces[:position], token)
@@ -101,7 +96,7 @@ def _split(token: Word, text: str, usual: dict[str, Counter[Tags]]) -> list[Word
 
 def _piece(token: Word, match: re.Match[str], usual: dict[str, Counter[Tags]]) -> Word:
     piece = copy(token)
-    piece.text, piece.start, piece.head, piece.ent = match[0], match.start(), token, ""
+    piece.text, piece.start, piece.head = match[0], match.start(), token
     piece.lower = piece.lemma = piece.text.lower()
     if not any(map(str.isalnum, piece.text)):
         piece.pos, piece.tag = "PUNCT", ":"
@@ -142,5 +137,3 @@ def _attach_modifiers(modifiers: list[Word], noun: Word) -> None:
         if ending:
             word.dep, ending.head, ending.dep = "poss", word, "case"
             head, ending = word, None
-        elif head is noun and word.pos in ("PROPN", "ADP"):
-            word.ent = noun.ent

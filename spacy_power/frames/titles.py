@@ -1,5 +1,6 @@
 """Words that go before a personal name and are no part of it (model-labelled)."""
 
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import words
 
 # Forms of address in several languages, each under its English equivalent.
@@ -47,8 +48,11 @@ TITLES = (
         "senator sheriff speaker spokesman spokesperson spokeswoman squire superintendent vice"
     )
 )
-# What follows one of these is a person's name, whatever the entity recogniser says. "General" and "King" also begin
-# the names of firms and streets.
+# What follows one of these is a person's name. "General" and "King" also begin the names of firms and streets.
 SURE_TITLES = words("sir lady dame dr doctor prof professor rev aunt auntie uncle cousin") | set(COURTESY_TITLES)
-# A full stop after one of these does not end the name.
-SHORTENED_TITLES = words("mr mrs ms mx mme mdme mlle dr prof rev hon brig capt col gen lieut lt maj sgt gov sen rep st")
+NAME_PARTICLES = words("de van von der den bin ibn al el da di du la le del della des dos")
+
+
+def is_title(word: Word) -> bool:
+    """Whether a word is a capitalised title such as "Mrs." or "Senator"."""
+    return word.text[0].isupper() and word.lower.rstrip(".") in TITLES

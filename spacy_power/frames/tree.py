@@ -1,99 +1,41 @@
-"""A light copy of a Doc's parse, which the rules can walk several times faster than Tokens."""
+"""A light copy of a Doc's parse, which is several times quicker to walk than Tokens, with the reader's view of it."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from spacy_power.errors import PowerError
 from spacy_power.frames.fitting import fit_to_blocks, make_name
-from spacy_power.frames.name_tags import mend_names
 from spacy_power.frames.quotes import Quote, find_quotes
 from spacy_power.frames.splitting import split_tokens
-from spacy_power.layout.blocks import Block, Kind, read_layout
+from spacy_power.frames.phrases import Named, find_phrases
+from spacy_power.frames.word import Word
+from spacy_power.layout.blocks import Block, read_layout
+from spacy_power.network.weights import Weights, bundled
+from spacy_power.reader.reader import Reading, read
 
 # The key in `user_data` of a Doc whose layout is known: its text with spaces for what is not read, and its blocks.
 LAYOUT = "power_layout"
 
-_COLUMNS: list[int | str] = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
-_NUMBERS: list[int | str] = ["IDX", "HEAD", "ENT_IOB", "SENT_START"]
-_INSIDE_ENTITY = 1
+# What the usual labels of entities name.
+_KINDS = {
+    **dict.fromkeys(("PERSON", "PER"), "person"),
+    **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
+    **dict.fromkeys(("PRODUCT", "WORK_OF_ART", "EVENT", "LAW", "LANGUAGE"), "thing"),
+    "ORG": "organization",
+    "NORP": "group",
+}
+# Each of our components asks for the same Doc's reading in turn.
+_last: dict[str, tuple[object, Reading]] = {}
 
-
-class Word:
-    """A token that is read, as white space, boilerplate and marks are not, or one word of a token that holds several.
-
-    Attributes:
-        i: Position among the words.
-        token: Position among the Doc's tokens.
-        start: Offset of its first character.
-        head: Its parent; a root is its own.
-        left: Position of the first word below it, or its own.
-        right: Position of the last word below it, or its own.
-        ent: Label of the named entity that it is in, or "".
-        ent_start: Position of that entity's first word, or -1.
-        sentence: Number of its sentence.
-        paragraph: Number of its block.
-        kind: The kind of its block.
-        quote: Number of its quotation, or -1.
-        tale: Number of the tale that it is part of, or -1.
-        section: Number of its chapter, from 1, or 0 before the first heading.
-    """
-
-    __slots__ = (
-        "children", "dep", "ent", "ent_start", "head", "i", "kind", "left", "lemma", "lower", "paragraph", "pos",
-        "quote", "right", "section", "sentence", "start", "tag", "tale", "text", "token",
-    )  # fmt: skip
-
-    i: int
-    token: int
-    start: int
-    text: str
-    lower: str
-    lemma: str
-    pos: str
-    tag: str
-    dep: str
-    head: Word
-    children: list[Word]
-    left: int
-    right: int
-    ent: str
-    ent_start: int
-    sentence: int
-    paragraph: int
-    quote: int
-    tale: int
-    section: int
-    kind: Kind
-
-    @property
-    def end(self) -> int:
-        """Offset just past its last character."""
-        return self.start + len(self.text)
-
-    @property
-    def in_heading(self) -> bool:
-        """Whether it is part of a chapter's heading, which is not prose."""
-        return self.kind == "heading"
-
-    def child(self, *deps: str) -> Word | None:
-        """Return its first child with one of these dependency labels."""
-        for child in self.children:
-            if child.dep in deps:
-                return child
-        return None
-
-    def has(self, dep: str, forms: frozenset[str] | tuple[str, ...]) -> bool:
-        """Whether a child with this label is one of these lower-cased words."""
-        return any(child.dep == dep and child.lower in forms for child in self.children)
-
-    def __repr__(self) -> str:
-        return f"{self.text}/{self.dep}"
+_COLUMNS: list[int | str] = ["ORTH", "LEMMA", "POS", "TAG", "DEP"]
+_NUMBERS: list[int | str] = ["IDX", "HEAD", "SENT_START"]
 
 
 class LabelledTurn(NamedTuple):
@@ -104,11 +46,11 @@ class LabelledTurn(NamedTuple):
     name: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tree:
     """The words of a document, linked by their dependencies, and its quotations, tales and labelled turns.
 
-    Its text is the Doc's, with spaces in the place of whatever is not read.
+    Its text is the Doc's, with spaces in the place of whatever is not read. `read_tree` adds the `reading`.
     """
 
     text: str
@@ -116,13 +58,37 @@ class Tree:
     quotes: list[Quote]
     tales: list[Quote] = field(default_factory=list)
     labels: list[LabelledTurn] = field(default_factory=list)
+    reading: Reading = field(init=False, repr=False)
 
     def lower_at(self, i: int) -> str:
         """Return the lower-cased word at a position, or "" beyond either end."""
         return self.words[i].lower if 0 <= i < len(self.words) else ""
 
 
-def read_tree(doc: Doc) -> Tree:
+def read_tree(doc: Doc, reader: Weights | None = None, entities: Iterable[Span] = ()) -> Tree:
+    """Copy a Doc's parse, and read its words.
+
+    Args:
+        doc: A parsed Doc.
+        reader: By default the bundled one.
+        entities: Those of the user's own making, which win over the reader's names.
+    """
+    tree = copy_parse(doc)
+    words, reader = tree.words, reader or bundled("reader")
+    key = (reader.checksum, tree.text, [(word.start, word.sentence, word.paragraph) for word in words])
+    if not (last := _last.get("reading")) or last[0] != key:
+        last = _last["reading"] = key, read(words, reader)
+    tree.reading = last[1]
+    labels = groupby((word for word in words if word.kind == "name"), lambda word: word.paragraph)
+    given = [Named(list(name), "person") for _, name in labels]
+    for span in entities:
+        first, end = (bisect_left(words, edge, key=lambda word: word.token) for edge in (span.start, span.end))
+        given += [Named(words[first:end], _KINDS[span.label_])] if first < end and span.label_ in _KINDS else []
+    find_phrases(words, tree.reading, given)
+    return tree
+
+
+def copy_parse(doc: Doc) -> Tree:
     """Copy a Doc's parse.
 
     Raises:
@@ -144,8 +110,6 @@ def read_tree(doc: Doc) -> Tree:
         if block[0].kind == "name":
             make_name(block)
     _link(words)
-    _part_pairs(words)
-    mend_names(words)
     quotes, tales = find_quotes(words, original)
     for number, quote in enumerate(quotes):
         for word in words[quote.first : quote.last + 1]:
@@ -182,7 +146,7 @@ def _read_words(doc: Doc) -> list[Word]:
     words: list[Word] = []
     at_token: list[Word | None] = []
     sentence = 0
-    for token, ((orth, lemma, pos, tag, dep, ent), (start, _, iob, opens)) in enumerate(
+    for token, ((orth, lemma, pos, tag, dep), (start, _, opens)) in enumerate(
         zip(columns.tolist(), numbers, strict=True)
     ):
         sentence += opens == 1
@@ -193,13 +157,7 @@ def _read_words(doc: Doc) -> list[Word]:
         word = Word()
         word.token, word.start, word.sentence, word.quote, word.tale = token, start, sentence, -1, -1
         word.text, word.lower, word.lemma = text, text.lower(), strings[lemma].lower()
-        word.pos, word.tag, word.dep, word.ent = strings[pos], strings[tag], strings[dep], strings[ent]
-        if not ent:
-            word.ent_start = -1
-        elif iob == _INSIDE_ENTITY and words and words[-1].ent == word.ent:
-            word.ent_start = words[-1].ent_start
-        else:
-            word.ent_start = token
+        word.pos, word.tag, word.dep, word.phrase = strings[pos], strings[tag], strings[dep], None
         words.append(word)
         at_token.append(word)
     for word in words:
@@ -212,11 +170,9 @@ def _read_words(doc: Doc) -> list[Word]:
 
 
 def _link(words: list[Word]) -> None:
-    """Give the words their positions and their children. Until now, `ent_start` counted tokens."""
-    entity_starts: dict[int, int] = {}
+    """Give the words their positions and their children."""
     for i, word in enumerate(words):
         word.i, word.children = i, []
-        word.ent_start = entity_starts.setdefault(word.ent_start, i) if word.ent else -1
     for word in words:
         if word.head is not word:
             word.head.children.append(word)
@@ -224,16 +180,6 @@ def _link(words: list[Word]) -> None:
         word.left = word.children[0].left if word.children and word.children[0].i < word.i else word.i
     for word in reversed(words):
         word.right = word.children[-1].right if word.children and word.children[-1].i > word.i else word.i
-
-
-def _part_pairs(words: list[Word]) -> None:
-    """A label over just "X and Y" far more often covers two names than one, so it is dropped."""
-    for word in words[1:-1]:
-        if word.lower == "and" and word.ent in ("ORG", "PERSON", "WORK_OF_ART") and word.ent_start == word.i - 1:
-            labelled = [other for other in words[word.i - 1 : word.i + 3] if other.ent_start == word.i - 1]
-            if len(labelled) == 3:
-                for other in labelled:
-                    other.ent, other.ent_start = "", -1
 
 
 def _labelled_turns(words: list[Word], blocks: list[Block]) -> list[LabelledTurn]:

@@ -15,7 +15,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.linking.linker import Links, link, prepare
-from spacy_power.entities.mentions.finding import ParsedDocument
+from spacy_power.entities.mentions.mention import ParsedDocument
 from spacy_power.entities.ranker.network import NetworkInput, Scores
 from spacy_power.entities.ranker.resolver import WEIGHTS_FILE, Resolver
 from spacy_power.entities.ranker.supervision import Targets, find_targets, loss_and_gradient, stack

@@ -18,7 +18,7 @@ from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links, link, prepare
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.mentions.usage import descriptor, usage
 from spacy_power.entities.names.display import Namer
 from spacy_power.entities.ranker.resolver import Probabilities, Resolver

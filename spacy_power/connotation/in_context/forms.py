@@ -1,6 +1,6 @@
 """Words in forms that do not tell one person from several, or a person from an organisation."""
 
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 _SPELT_OUT = {
     **{"'s": "be", "'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would"},

@@ -1,20 +1,29 @@
-"""What the transformer reads of an event: its sentence, with everyone in it turned into "they"."""
+"""What the in-context model reads of an event: its sentence, with everyone in it turned into "they"."""
 
-from collections.abc import Container, Sequence
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from spacy_power.connotation.in_context.forms import plural_form
-from spacy_power.connotation.in_context.participants import participants
 from spacy_power.frames.clauses import Clause
-from spacy_power.frames.tree import Tree, Word
-from spacy_power.frames.words import REFLEXIVES
+from spacy_power.frames.tree import Tree
+from spacy_power.frames.word import Word
+from spacy_power.frames.words import PRONOUNS, REFLEXIVES, words
+from spacy_power.network.heads import MOST_WORDS
+from spacy_power.reader.genders import NOUN_GENDERS
 
-# These go with the person whom they describe.
-_DESCRIBING = frozenset({"det", "predet", "amod", "compound", "poss", "nummod", "nmod", "appos", "case"})
-_SUBJECTS = frozenset({"nsubj", "nsubjpass"})
-_DEEPEST_PHRASE = 6
-_LONGEST_PASSAGE = 96
+# The bits of a word's flags.
+TRIGGER, NEGATED, HYPOTHETICAL, QUESTION, PASSIVE, SOMEONE = (1 << bit for bit in range(6))
+_PRONOUNS = {"subject": "they", "object": "them", "possessive": "their"}
+# A noun is hidden if it is this likely to mean someone.
+_PERHAPS = 0.2
+# Hidden wherever they stand (model-labelled).
+_IDENTITIES = words(
+    "aboriginal bisexual black cisgender female feminine foreign gay heterosexual homosexual immigrant indigenous "
+    "lesbian male masculine native nonbinary queer trans transgender undocumented white"
+)
 
 
 class Passage(NamedTuple):
@@ -22,69 +31,77 @@ class Passage(NamedTuple):
 
     Attributes:
         words: In lower case, with no sign of who anyone is.
+        flags: What the reader says of each.
         places: Where in `words` each word of the text went. One that was left out has its phrase's place.
-        clauses: The numbers of the clauses whose triggers it holds.
     """
 
     words: list[str]
+    flags: list[int]
     places: dict[Word, int]
-    clauses: list[int]
-
-    def place_of(self, word: Word, trigger: Word) -> int:
-        """Return a participant's place, or its trigger's if it lies outside the passage."""
-        return self.places.get(word, self.places[trigger])
 
 
-def passages(tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> list[Passage]:
-    """Return the passages that hold an event with a participant."""
-    at_trigger: dict[Word, list[int]] = {}
-    for number, clause in enumerate(clauses):
-        if participants(clause):
-            at_trigger.setdefault(clause.verb, []).append(number)
-    found = []
-    for _, group in groupby(tree.words, lambda word: word.sentence):
-        sentence = list(group)
-        if not any(word in at_trigger for word in sentence):
+def hidden_words(tree: Tree, people_words: Container[str] = frozenset()) -> set[Word]:
+    """Return the words that say who someone is: names, and the pronouns and nouns for people and their groups."""
+    return {word for word in tree.words if word.lower in people_words or word.lemma in people_words or _says_who(word)}
+
+
+def passages(tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> Iterator[Passage]:
+    """Yield the passages that hold a trigger. A sentence that the parser cut between an event's words is mended."""
+    at_trigger = {clause.verb: clause for clause in clauses}
+    joined = set()
+    for clause in clauses:
+        numbers = [word.sentence for word in (clause.verb, *(head for _, head in clause.participants))]
+        joined.update(range(min(numbers) + 1, max(numbers) + 1))
+    runs: list[list[Word]] = []
+    for number, sentence in groupby(tree.words, lambda word: word.sentence):
+        runs += [] if number in joined and runs else [[]]
+        runs[-1] += sentence
+    for run in runs:
+        n_parts = -(-len(run) // MOST_WORDS)
+        for part in (run[n * len(run) // n_parts : (n + 1) * len(run) // n_parts] for n in range(n_parts)):
+            if any(word in at_trigger for word in part):
+                yield _passage(part, at_trigger, hidden)
+
+
+def _says_who(word: Word) -> bool:
+    if phrase := word.phrase:
+        is_subject = phrase.case != "object" and word.lower in PRONOUNS
+        return phrase.form == "NAME" or is_subject or phrase.kinds.someone > _PERHAPS or word.lemma in NOUN_GENDERS
+    # "Mexican" has its capital, where a word that only opens a sentence is no more than a noun's modifier.
+    is_proper = word.text.istitle() and word.pos in ("ADJ", "PROPN") and word.dep in ("amod", "compound", "acomp")
+    return is_proper or word.lower in _IDENTITIES or word.lemma in NOUN_GENDERS
+
+
+def _passage(run: list[Word], triggers: dict[Word, Clause], hidden: Container[Word]) -> Passage:
+    shown_as = {word: word for word in run}
+    start = run[0].i
+    for place, word in reversed(list(enumerate(run))):
+        if word not in hidden or word in triggers or shown_as[word] is not word:
             continue
-        shown_as = {word: _shown_as(word, hidden, at_trigger) for word in sentence}
-        shown = [word for word in sentence if shown_as[word] is word]
-        n_parts = -(-len(shown) // _LONGEST_PASSAGE)
-        for part in range(n_parts):
-            words = shown[part * len(shown) // n_parts : (part + 1) * len(shown) // n_parts]
-            if numbers := [number for word in words for number in at_trigger.get(word, ())]:
-                own = {word: place for place, word in enumerate(words)}
-                stretch = tree.words[words[0].i : words[-1].i + 1]
-                places = {word: own[shown_as[word]] for word in stretch if shown_as[word] in own}
-                forms = [_form(word, word in hidden and word not in at_trigger) for word in words]
-                found.append(Passage(forms, places, numbers))
-    return found
-
-
-def _shown_as(word: Word, hidden: Container[Word], triggers: Container[Word]) -> Word:
-    """Return the head of the widest hidden phrase that a word is part of, or else the word."""
-    shown = current = word
-    for _ in range(_DEEPEST_PHRASE):
-        if current in triggers or not _describes(current):
-            break
-        current = current.head
-        if current in hidden and current not in triggers:
-            shown = current
-    return shown
-
-
-def _describes(word: Word) -> bool:
-    if word.dep in _DESCRIBING or word.tag == "HYPH":
-        return True
-    if word.dep == "pobj":
-        return word.head.lower == "of"
-    return (word.dep == "prep" and word.lower == "of") or (word.dep == "advmod" and word.head.dep == "amod")
+        # Whatever describes or counts someone goes with them, and so does the "'s" or the "of France" after them.
+        first, end = max(word.phrase.first.i - start, 0) if word.phrase else place, place + 1
+        following = run[end : end + 1]
+        if following and following[0].lower == "of" and word.phrase and word.phrase.form != "PRONOUN":
+            owned = next((each for each in run[end + 1 : end + 8] if each.phrase and each.phrase.first.i == word.i + 2), None)
+            end = owned.phrase.last.i - start + 1 if owned and owned.phrase and owned not in triggers else end
+        end += any(each.tag == "POS" for each in run[end : end + 1])
+        shown_as |= {each: word for each in run[first:end] if each not in triggers}
+    # An adjective such as "Mexican" leaves no trace.
+    shown = [word for word in run if shown_as[word] is word and (word.phrase or word in triggers or word not in hidden or word.pos != "ADJ")]
+    own = {word: place for place, word in enumerate(shown)}
+    return Passage(
+        [_form(word, word in hidden and word not in triggers) for word in shown],
+        [_flags(triggers[word]) if word in triggers else SOMEONE * (word in hidden) for word in shown],
+        {word: own[shown_as[word]] for word in run if shown_as[word] in own},
+    )
 
 
 def _form(word: Word, is_hidden: bool) -> str:
     if word.lower in REFLEXIVES:
         return "themselves"
-    if is_hidden:
-        if word.dep in ("poss", "compound", "amod", "nmod"):
-            return "their"
-        return "they" if word.dep in _SUBJECTS or (word.dep == "conj" and word.head.dep in _SUBJECTS) else "them"
-    return plural_form(word)
+    return _PRONOUNS[word.phrase.case if word.phrase else "possessive"] if is_hidden else plural_form(word)
+
+
+def _flags(clause: Clause) -> int:
+    modality = {"actual": 0, "hypothetical": HYPOTHETICAL, "question": QUESTION}[clause.modality]
+    return TRIGGER | NEGATED * clause.negated | modality | PASSIVE * clause.passive

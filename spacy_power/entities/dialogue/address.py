@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.frames.tree import Word
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import words as word_set
 
 # Words that may stand between a pause and a form of address, or after it.
@@ -44,7 +44,7 @@ def names_the_speaker(document: ParsedDocument, mention: Mention) -> bool:
 def _may_call(mention: Mention) -> bool:
     head = mention.head
     if mention.name:
-        return (mention.personal or not mention.name.known_as) and not head.child("det")
+        return (mention.personal or not mention.known_as) and not head.child("det")
     owner = head.child("det", "poss")
     return mention.noun.person >= 3 and not mention.plural and (owner is None or owner.lower == "my")
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.parsing import parse_name
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 _LONGEST_LINE = 30  # words
 _NAME = r"[A-ZÀ-Þ][\w.-]{0,24}(?: (?:[A-ZÀ-Þ][\w.-]{0,24}|de|van|von)){0,4}?"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from spacy_power.entities.dialogue.turns import Turn
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.frames.tree import Word
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
+from spacy_power.frames.word import Word
 
 _LONGEST_LINE = 20  # words
 _DASHES = tuple("-—–―~")

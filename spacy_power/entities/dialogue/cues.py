@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from spacy_power.entities.dialogue.address import names_the_speaker
 from spacy_power.entities.dialogue.turns import Turn
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.words import SPEECH_VERBS
 
 # "Lead" is the narration before a turn in its own paragraph, "rest" that paragraph's other narration, and "gap" the

@@ -18,7 +18,7 @@ from spacy_power.entities.dialogue.turn_features import Columns, describe_turns,
 from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.dialogue.wording import wording_fit
 from spacy_power.entities.linking.clusters import Cluster, Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 
 # A feature that is added, dropped or given a new meaning needs a new number here, and a model trained anew.
 FEATURE_SET = 1

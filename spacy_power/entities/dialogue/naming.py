@@ -12,8 +12,8 @@ from spacy_power.entities.dialogue.cues import quoted_mentions
 from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.dialogue.voices import SECTIONS, Voice
 from spacy_power.entities.linking.clusters import Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.entities.tables import given_names
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
+from spacy_power.reader.genders import given_names
 
 # What each use of a name says for its being the narrator's, and how much evidence is enough.
 _SIGNED = 6.0

@@ -13,7 +13,7 @@ from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.dialogue.turns import Turn, find_turns
 from spacy_power.entities.dialogue.voices import SECTIONS, Voice, find_voices
 from spacy_power.entities.linking.clusters import Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 
 # So many mentions before a "you" are searched for a form of address.
 _ADDRESS_REACH = 2

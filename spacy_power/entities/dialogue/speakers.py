@@ -16,9 +16,9 @@ from spacy_power.entities.dialogue.narrators import Narration
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.dialogue.turns import Turn, find_turns
 from spacy_power.entities.linking.clusters import Cluster, Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.quotes import Quote
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 # Gives each turn's candidates their probabilities of speaking and of hearing.
 Judge = Callable[[Dialogue], tuple[NDArray, NDArray]]

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_power.entities.dialogue.address import find_vocatives
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.tables import MOSTLY
 from spacy_power.frames.quotes import Quote
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import SPEECH_VERBS
 from spacy_power.frames.words import words as word_set
 

@@ -12,7 +12,7 @@ from spacy_power.entities.dialogue.cues import is_actor
 from spacy_power.entities.dialogue.speech_tags import ending
 from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.linking.clusters import Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.words import SPEECH_VERBS
 from spacy_power.frames.words import words as word_set
 

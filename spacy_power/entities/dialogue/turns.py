@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from spacy_power.entities.dialogue.speech_tags import SENTENCE_ENDS, Tag, ending, read_tag
 from spacy_power.entities.linking.clusters import Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.quotes import Quote
 
 OUTERMOST = -1

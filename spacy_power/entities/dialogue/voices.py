@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from spacy_power.entities.dialogue.bylines import Byline, Bylines
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 
 _ABOUT_THE_BOOK = re.compile(r"\W*(?:preface|foreword|introduction|dedication|afterword|letter from)\b", re.IGNORECASE)
 _LETTER = re.compile(r"\W*letter\b", re.IGNORECASE)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from spacy_power.entities.dialogue.candidates import NOBODY, Ints
 from spacy_power.entities.dialogue.turn_features import shifted
 from spacy_power.entities.dialogue.turns import Turn
-from spacy_power.entities.mentions.finding import ParsedDocument
+from spacy_power.entities.mentions.mention import ParsedDocument
 
 # Each person is taken to have said this many words just as everyone does, so that a few turns prove little.
 _PRIOR_WORDS = 1000

@@ -12,7 +12,7 @@ from spacy_power.entities.linking.barring import others_than
 from spacy_power.entities.linking.clusters import Cluster, Clusters
 from spacy_power.entities.linking.descriptions import can_restate
 from spacy_power.entities.linking.genders import fit, weigh_genders
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.resolver import Probabilities
 from spacy_power.entities.tables import MOSTLY
 
@@ -170,10 +170,9 @@ def _support(
 
 
 def _is_thing(mention: Mention) -> bool:
-    """Whether it is a house's name, or a noun such as "a pole" that only a capital would make a person."""
-    noun = mention.noun
-    is_tool = mention.form == "NOUN" and noun.category == "artifact" and noun.person < MOSTLY
-    return mention.no_one or (is_tool and mention.head.text.islower() and not mention.acts)
+    """Whether the reader is sure that it is a house, say, which "she" cannot mean."""
+    is_worded = mention.form in ("NAME", "NOUN") and not mention.personal and mention.alias < 0 or bool(mention.known_as)
+    return is_worded and mention.kinds.person < _NEGLIGIBLE * 100 and mention.noun.category != "animal"
 
 
 def _pronoun_weight(document: ParsedDocument, pronoun: Mention, cluster: Cluster) -> float:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.linking.syntax import is_predicate
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.words import REFLEXIVES, words
 
 # Their object may be their subject: "he became the king".

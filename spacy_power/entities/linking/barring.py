@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spacy_power.entities.linking.syntax import is_predicate
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.words import REFLEXIVES
 
 # How many mentions, counting from a subject pronoun, are searched for those that its clause names.

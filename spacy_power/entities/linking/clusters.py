@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.mention import Mention
 from spacy_power.entities.mentions.members import CastMember
 
 _GENDERS = {"she": "f", "he": "m"}

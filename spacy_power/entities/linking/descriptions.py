@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from spacy_power.entities.linking.clusters import Clusters
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.meaning import sorting_words
 from spacy_power.entities.ranker.features.table import MOSTLY
-from spacy_power.entities.words import COUNTRY_NOUNS
 
 # Beyond this many sentences, "the lady" need no longer be the named person that it last was.
 NEAR = 15
@@ -25,7 +24,7 @@ def can_restate(document: ParsedDocument, clusters: Clusters, anaphor: Mention, 
     if _is_another_sort(anaphor, cluster.mentions[-_LATEST:]):
         return False
     if anaphor.key != earlier.key:
-        return not (anaphor.key in COUNTRY_NOUNS and earlier.name and earlier.head.ent != "GPE")
+        return True
     first, second = document.owner_of(anaphor), document.owner_of(earlier)
     # "My doctor" is not "her doctor". Those with one owner are joined once all owners are known.
     if first and second and clusters[first] is not clusters[second]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from spacy_power.entities.linking.clusters import Cluster, Clusters
-from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.mention import Mention
 from spacy_power.entities.ranker.features.table import GENDER_SIGNS
 from spacy_power.entities.ranker.network import Floats
 from spacy_power.entities.ranker.resolver import Probabilities

@@ -15,9 +15,10 @@ from spacy_power.entities.linking.apart import pairs_apart
 from spacy_power.entities.linking.clusters import Cluster, Clusters
 from spacy_power.entities.linking.descriptions import NEAR
 from spacy_power.entities.linking.genders import settle_genders
-from spacy_power.entities.linking.kinds import Kind, Kinds
+from spacy_power.entities.linking.kinds import Kind, kind_of
 from spacy_power.entities.linking.syntax import is_predicate, link_by_syntax
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument, find_mentions
+from spacy_power.entities.mentions.finding import find_mentions
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.names.matching import assign_aliases
 from spacy_power.entities.ranker.features.table import MOSTLY
@@ -86,9 +87,8 @@ def link(
     if not pronouns:
         clusters.join_all(_wordings(document, (m for m in document.mentions if m.family not in ("I", "we", "you"))))
 
-    kinds = Kinds(document, probabilities)
     has_speech = tags or document.tree.tales
-    people = {cluster for cluster in clusters if kinds.of(cluster) == "person"} if has_speech else set()
+    people = {cluster for cluster in clusters if kind_of(document, cluster) == "person"} if has_speech else set()
     turns = link_dialogue(document, tags, narration, clusters, people, pronouns=pronouns, judge=speakers)
     present = {number: turn.present for turn in turns for number in turn.quotes}
     in_earshot = {m: present[m.head.quote] for m in document.mentions if m.head.quote >= 0}
@@ -100,7 +100,7 @@ def link(
     clusters.join_all(_belongings(document, clusters))
     clusters.join_all(_wordings(document, _generic_openers(clusters)))
     clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in document.mentions if m.members)
-    return Links(clusters, {cluster: kinds.of(cluster) for cluster in clusters}, turns)
+    return Links(clusters, {cluster: kind_of(document, cluster) for cluster in clusters}, turns)
 
 
 def _resolve_narration(

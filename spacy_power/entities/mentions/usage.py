@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Literal
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.tables import UNKNOWN_NOUN, nouns
-from spacy_power.frames.phrases import is_contrasted, is_time
-from spacy_power.frames.proper_names import is_title
-from spacy_power.frames.stance import is_negated, modality_of
-from spacy_power.frames.tree import Tree, Word
+from spacy_power.frames.clauses import stance
+from spacy_power.frames.titles import is_title
+from spacy_power.frames.tree import Tree
+from spacy_power.frames.word import Word
 
 Usage = Literal["reference", "apposition", "predicate", "nonfactual", "address"]
 
@@ -81,8 +81,7 @@ def _name_given(noun: Word) -> Word | None:
 
 def _is_fact(tree: Tree, mention: Mention, verb: Word) -> bool:
     noun = mention.head
-    denied = is_negated(tree, verb) or noun.child("neg") or (noun.dep == "conj" and is_contrasted(noun))
-    if denied or modality_of(tree, verb) != "actual":
+    if stance(tree, verb if verb.i in tree.reading.participants else _first_conjunct(noun)) != (False, "actual"):
         return False
     # A name that someone is called is theirs, but whoever is "my own master" is nobody's master.
     return mention.form == "NAME" or not (verb.lemma in _OPINIONS or noun.has("amod", _UNREAL))
@@ -112,5 +111,5 @@ def _introduces(word: Word, end: int, name: Word) -> bool:
 def _says_what_someone_is(word: Word) -> bool:
     noun = nouns().get(word.lemma, UNKNOWN_NOUN)
     if word.pos == "NOUN":
-        return not is_time(word)
-    return is_title(word) or (word.pos == "PROPN" and noun.person > 0 and word.ent not in ("PERSON", "GPE"))
+        return noun.category != "time"
+    return is_title(word) or (word.pos == "PROPN" and noun.person > 0 and not (word.phrase and word.phrase.form == "NAME"))

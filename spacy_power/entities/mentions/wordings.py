@@ -12,7 +12,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_power.entities.mentions.members import CastMember
-from spacy_power.frames.tree import Tree, Word
+from spacy_power.frames.tree import Tree
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import words
 
 _IGNORED = re.compile(r"[\s._\u0300-\u036f]")

@@ -10,14 +10,14 @@ from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links
 from spacy_power.entities.linking.syntax import is_predicate
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.comparing import Core
-from spacy_power.entities.names.parsing import without_trailer
+from spacy_power.entities.names.parsing import in_order, without_trailer
 from spacy_power.entities.tables import given_names, nouns
 from spacy_power.entities.words import GIVEN_NAME_TITLES
-from spacy_power.frames.proper_names import NAME_PARTICLES, is_title
+from spacy_power.frames.titles import NAME_PARTICLES, is_title
 from spacy_power.frames.titles import KINSHIP_TITLES, MILITARY_TITLES, NOBLE_TITLES, SURE_TITLES
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 Pronouns = Literal["she", "he", "they"]
 
@@ -75,7 +75,7 @@ class Namer:
             return Label(_in_usual_case(_commonest(labels)), kind, pronouns, "name", narrator)
         if (names := [m for m in mentions if m.name]) and not _is_passing_address(names, mentions):
             name = self._proper_name(names)
-            return Label(without_trailer(name) if names[0].personal else name, kind, pronouns, "name", narrator)
+            return Label(in_order(without_trailer(name)) if names[0].personal else name, kind, pronouns, "name", narrator)
         if joined := next((m for m in mentions if m.members), None):
             parts = [self._member_name(member, cluster) for member in joined.members]
             return Label(f"{', '.join(parts[:-1])} and {parts[-1]}", kind, pronouns, "noun", narrator)
@@ -110,7 +110,7 @@ class Namer:
         wordings = forms[core]
         titled = [m for m in wordings if m.name and m.name.titles]
         if titled and self._needs_title(core, titled, wordings):
-            name = _commonest([self.document.text_of(m) for m in titled])
+            name = _commonest([self._in_full(m) for m in titled])
         else:
             name = _commonest([self._without_titles(m) for m in wordings])
         return _in_usual_case(name)
@@ -123,7 +123,7 @@ class Namer:
         for core, (first, *_) in forms.items():
             *leading, last = core
             is_given = all(word in known or word in given_names() or len(word) == 1 for word in leading)
-            introduces = first in mentions[:_OPENING] and (last not in nouns() or first.head.ent == "PERSON")
+            introduces = first in mentions[:_OPENING] and first.kinds.likeliest == "person"
             is_of_family = last not in known and self._bearers[last] > 1 and last in self._surnames
             if core in usual or {*core} <= known or (is_given and (introduces or is_of_family)):
                 sound.append(core)
@@ -143,11 +143,13 @@ class Namer:
         is_royal = not titles.isdisjoint(NOBLE_TITLES) and len(titled) * _MANY > len(wordings)
         return is_usual or is_royal or (self._bearers[core[0]] > 1 and len(titled) * _MANY > len(wordings))
 
+    def _in_full(self, mention: Mention) -> str:
+        """Return "Mr. Lee" for the first half of "Mr. and Mrs. Lee"."""
+        text = self.document.text_of(mention)
+        return f"{text} {mention.key.title()}" if mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key else text
+
     def _without_titles(self, mention: Mention) -> str:
-        name = mention.name
-        is_described = name and len(name.core) > 1 and name.words[0] not in {name.core[0], *NAME_PARTICLES}
-        description = name.words[0] if name and is_described else ""
-        return self._without(mention, lambda word: is_title(word) or word.lower in (".", description))
+        return self._without(mention, lambda word: is_title(word) or word.lower == ".")
 
     def _without(self, mention: Mention, skip: Callable[[Word], bool]) -> str:
         words = self.document.tree.words[mention.first.i : mention.last.i + 1]
@@ -163,7 +165,7 @@ class Namer:
         text = self._without(mention, lambda word: word.i <= start or not word.text[0].isalnum())
         opener = self.document.tree.words[min(max(start + 1, mention.first.i), head.i)]
         # A capital that only starts the sentence is no part of the name.
-        plain = opener.pos != "PROPN" and not opener.ent and text[1:2].islower()
+        plain = opener.pos != "PROPN" and text[1:2].islower()
         return text[:1].lower() + text[1:] if plain else text
 
 

@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.parsing import Name
 from spacy_power.entities.tables import MOSTLY
 from spacy_power.entities.words import KIN_NOUNS, NICKNAMES
 from spacy_power.frames.titles import MILITARY_TITLES, NOBLE_TITLES
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS, words
 
 Wordings = dict[Name, list[Mention]]
@@ -57,7 +57,7 @@ def pronoun_votes(document: ParsedDocument, mentions: list[Mention]) -> Counter[
             if later.family in ("she", "he"):
                 votes[later.gender] += _vote(word)
                 break
-            is_someone = later.head.ent == "PERSON" or later.gender or later.noun.person >= MOSTLY
+            is_someone = later.gender or later.noun.person >= MOSTLY
             if is_someone and not later.plural and word.dep not in ("appos", "attr"):
                 break
     return +votes

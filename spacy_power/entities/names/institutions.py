@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.evidence import Wordings
 from spacy_power.entities.names.parsing import Name
-from spacy_power.entities.words import COMPANY_SUFFIXES, LEGAL_SUFFIXES, PLACE_ALIASES, THING_PREFIXES
+from spacy_power.entities.words import COMPANY_SUFFIXES, LEGAL_SUFFIXES, PLACE_ALIASES
 
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "on", "in", "de"})
 
@@ -26,14 +26,12 @@ def institution_bearers(document: ParsedDocument, wordings: Wordings) -> list[li
             after = document.tree.words[mention.last.i + 1 : mention.last.i + 4]
             if len(after) == 3 and (after[0].text, after[2].text) == ("(", ")") and after[1].text.isupper():
                 spelt[after[1].lower.replace(".", "")] = {key}
-        if len(key) > 1 and name.known_as == "thing" and key[0] in THING_PREFIXES:
-            shortened[key[-1]].add(key)
-        elif len(key) > 1 and name.words[-1] in COMPANY_SUFFIXES:
+        if len(key) > 1 and name.words[-1] in COMPANY_SUFFIXES:
             shortened[key[0]].add(key)
     bearers: dict[tuple[str, ...], list[Mention]] = defaultdict(list)
     for name, key in keys.items():
         long_forms = spelt if wordings[name][0].head.text.isupper() else shortened
-        meanings = long_forms[key[0]] if len(key) == 1 and name.known_as != "country" else set()
+        meanings = long_forms[key[0]] if len(key) == 1 else set()
         bearers[min(meanings) if len(meanings) == 1 else key] += wordings[name]
     return list(bearers.values())
 

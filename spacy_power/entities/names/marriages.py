@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from statistics import median
 
-from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.mention import Mention
 from spacy_power.entities.names.matcher import Bearer
 
 

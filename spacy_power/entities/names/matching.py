@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from itertools import count
+from statistics import fmean
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.names import evidence
 from spacy_power.entities.names.evidence import Wordings
@@ -16,13 +17,12 @@ from spacy_power.entities.names.institutions import institution_bearers, institu
 from spacy_power.entities.names.marriages import marriages
 from spacy_power.entities.names.matcher import Bearer, Matcher, Use
 from spacy_power.entities.names.parsing import Name, parse_name, standard_title
-from spacy_power.entities.names.person_or_not import is_no_one, is_placed, personal_wordings
-from spacy_power.entities.names.rereading import reread
 from spacy_power.entities.names.sharing import DOMINANCE, share_out
-from spacy_power.entities.tables import given_names
+from spacy_power.reader.genders import given_names
 from spacy_power.frames.titles import MILITARY_TITLES, NOBLE_TITLES
 from spacy_power.frames.words import words
 
+_POSSIBLY, _LIKELY, _SURELY = 0.15, 0.5, 0.9
 _GENDERS = {"she": "f", "he": "m"}
 # A noun with a capital serves as a name once it is used this often: "the Hatter", "the Count".
 _USES_OF_A_NOUN = 5
@@ -39,7 +39,7 @@ def assign_aliases(document: ParsedDocument) -> None:
     for mention in document.mentions:
         if mention.name:
             wordings[mention.name].append(mention)
-    personal = personal_wordings(document, wordings, _cast_names(document.cast))
+    personal = _personal_wordings(wordings)
     people = _People(document, personal)
     numbers = count(len(document.cast))
     for bearer, mentions in people.mentions.items():
@@ -58,10 +58,31 @@ def assign_aliases(document: ParsedDocument) -> None:
         in_cast = (m.alias if m.alias >= 0 else members.get(institution_key(m.name), -1) for m in mentions if m.name)
         number = max(in_cast) if mentions[0].name not in personal else -1
         number = next(numbers) if number < 0 else number
-        no_one = number >= len(document.cast) and is_no_one(mentions)
         for mention in mentions:
             if mention.alias < 0:
-                mention.alias, mention.gender, mention.no_one = number, "", no_one
+                mention.alias, mention.gender = number, ""
+
+
+def _personal_wordings(wordings: Wordings) -> Wordings:
+    """Pick the names of people, by what the reader makes of all their uses, and of a fuller name's."""
+    chances = {name: fmean(m.kinds.person for m in mentions) for name, mentions in wordings.items()}
+    parts = {word for name in wordings if chances[name] > _SURELY for word in (name.core[0], name.core[-1])}
+    return {
+        name: mentions
+        for name, mentions in wordings.items()
+        if chances[name] > (_POSSIBLY if len(name.core) == 1 and name.core[0] in parts else _LIKELY)
+    }
+
+
+def _with_monsieur(wordings: Wordings) -> Wordings:
+    """Where there is a Madame, "M. Curie" is Monsieur Curie, and not Marie."""
+    if not any({"madame", "mademoiselle", "monsieur"}.intersection(name.titles) for name in wordings):
+        return wordings
+    read: Wordings = defaultdict(list)
+    for name, mentions in wordings.items():
+        is_monsieur = len(name.words) > 1 and name.words[0] == "m" and not name.titles
+        read[Name(("monsieur",), name.words[1:]) if is_monsieur else name] += mentions
+    return read
 
 
 def _cast_names(cast: tuple[CastMember, ...]) -> dict[Name, int]:
@@ -81,10 +102,10 @@ class _People:
         self.document = document
         self.mentions: dict[Bearer, list[Mention]] = {}
         self.members: dict[Bearer, int] = {}
-        wordings = reread(wordings)
+        wordings = _with_monsieur(wordings)
         self._apart = evidence.wordings_apart(wordings)
         # "In Washington" is the city, even in a life of Washington.
-        unclaimed = {name: [m for m in each if m.alias < 0 and not is_placed(m)] for name, each in wordings.items()}
+        unclaimed = {name: [m for m in each if m.alias < 0 and m.kinds.place < _SURELY] for name, each in wordings.items()}
         uses = {self._use(name, mentions): mentions for name, mentions in unclaimed.items() if mentions}
         self.matcher = Matcher(uses)
         self._add_cast()

@@ -5,17 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from spacy_power.entities.tables import ALWAYS, UNKNOWN_NOUN, gazetteer, given_names, nouns
-from spacy_power.entities.words import (
-    COMPANY_SUFFIXES,
-    EPITHETS,
-    FIRMS,
-    INSTITUTION_SUFFIXES,
-    NAME_SUFFIXES,
-    THING_PREFIXES,
-    THING_SUFFIXES,
-)
-from spacy_power.frames.proper_names import NAME_PARTICLES
+from spacy_power.entities.words import COMPANY_SUFFIXES, NAME_SUFFIXES
+from spacy_power.frames.titles import NAME_PARTICLES
 from spacy_power.frames.titles import COURTESY_TITLES, FEMININE_TITLES, MASCULINE_TITLES, SURE_TITLES, TITLES
 
 _TRAILER = re.compile(r"(?<=\w)(?:['’]s)?(?:$|[,.;:!?]*(?:--|—).*)", re.DOTALL)
@@ -66,20 +57,8 @@ class Name(NamedTuple):
         return "m" if any(title in MASCULINE_TITLES for title in self.titles) else None
 
     @property
-    def known_as(self) -> str:
-        """What the word lists take it for: "country", "place", "organization", "time", "thing" or ""."""
-        whole = self.titles + self.words
-        if len(self.words) == 1 and not self.standard_titles.isdisjoint(SURE_TITLES):
-            return ""  # Mr. Bridge
-        if len(whole) > 1 and (whole[0] in THING_PREFIXES or whole[-1] in THING_SUFFIXES):
-            return "thing"
-        if whole[0] in FIRMS or (len(whole) > 1 and whole[-1] in COMPANY_SUFFIXES | INSTITUTION_SUFFIXES):
-            return "organization"
-        return gazetteer().get("_".join(whole), "")
-
-    @property
     def core(self) -> tuple[str, ...]:
-        """The words without particles ("de"), suffixes ("Jr.") and a description ("Old", "Journalist")."""
+        """The words without particles ("de") and suffixes ("Jr.")."""
         return _core(self.words[:-1] if self.suffix else self.words, bool(self.titles))
 
     @property
@@ -91,7 +70,7 @@ class Name(NamedTuple):
 @lru_cache(maxsize=2**14)
 def _core(words: tuple[str, ...], titled: bool) -> tuple[str, ...]:
     *leading, last = words
-    if leading and (_describes(leading[0]) or (titled and leading[0] == "of")):
+    if leading and titled and leading[0] == "of":
         del leading[0]
     kept = [
         word for i, word in enumerate(leading) if word not in NAME_PARTICLES or (not i and word in _GIVEN_PARTICLES)
@@ -99,8 +78,11 @@ def _core(words: tuple[str, ...], titled: bool) -> tuple[str, ...]:
     return (*kept, _ARABIC_ARTICLE.sub("", last))
 
 
-def _describes(word: str) -> bool:
-    return word in EPITHETS or (nouns().get(word, UNKNOWN_NOUN).person == ALWAYS and word not in given_names())
+def in_order(text: str) -> str:
+    """Return "Ada Okafor" for "Okafor, Ada", and "Sam Hill, Jr." as it is."""
+    surname, comma, rest = text.partition(", ")
+    is_after = rest.lower().replace(".", "") in {*NAME_SUFFIXES, *_HONOURS, *COMPANY_SUFFIXES}
+    return f"{rest} {surname}" if comma and " " not in surname and "," not in rest and not is_after else text
 
 
 def without_trailer(text: str) -> str:
@@ -112,6 +94,7 @@ def without_trailer(text: str) -> str:
 def parse_name(text: str) -> Name:
     """Split a name such as "Lady Catherine de Bourgh"."""
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", without_trailer(text))).lower()
+    plain = in_order(plain)
     words = [word.replace(".", "").replace("’", "'").strip("_") for word in _WORD.findall(plain)] or [plain]
     if len(words) > 1 and words[0] == "the":
         del words[0]

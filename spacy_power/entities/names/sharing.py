@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
-from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.mention import Mention
 from spacy_power.entities.names.matcher import Bearer, Use
 
 # A shared name means whoever was last named within this many words.

@@ -6,11 +6,12 @@ everyone with the same pronouns, nouns, titles and stock of names, and the netwo
 
 from __future__ import annotations
 
-from spacy_power.entities.mentions.finding import ParsedDocument
-from spacy_power.entities.tables import given_names
-from spacy_power.entities.words import NEUTRAL_NOUNS, NICKNAMES
+from spacy_power.entities.mentions.mention import ParsedDocument
+from spacy_power.reader.genders import given_names
+from spacy_power.entities.words import NICKNAMES
+from spacy_power.reader.genders import NEUTRAL_NOUNS
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 
 _WORDS = {
     **{f"{feminine}s": f"{masculine}s" for feminine, masculine in NEUTRAL_NOUNS.items()},
@@ -28,7 +29,7 @@ def blind_words(document: ParsedDocument) -> list[str]:
     """Return a word for each of the document's. Given names are dealt out in the order of their first use."""
     words = [_blind(word) for word in document.tree.words]
     dealt: dict[str, str] = {}
-    named = [(m, m.name) for m in document.mentions if m.name and (m.personal or not m.name.known_as)]
+    named = [(m, m.name) for m in document.mentions if m.name and (m.personal or not m.known_as)]
     surnames = {name.core[-1] for _, name in named if len(name.core) > 1 or {"mr", "mrs", "ms"} & {*name.titles}}
     for mention, name in named:
         given = {part for part in name.core if part in given_names() or part in NICKNAMES} - surnames

@@ -12,7 +12,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from spacy_power.connotation.encoders import fork_safe, half_precision, load_pretrained
-from spacy_power.entities.mentions.finding import ParsedDocument
+from spacy_power.entities.mentions.mention import ParsedDocument
 from spacy_power.entities.ranker.blinding import blind_words
 from spacy_power.entities.ranker.features.sets import Pairs
 from spacy_power.entities.ranker.network import Encoded, Floats, NetworkInput

@@ -16,7 +16,7 @@ from scipy.special import softmax
 from thinc.api import Model
 
 from spacy_power.entities.dialogue.speech_tags import Tag
-from spacy_power.entities.mentions.finding import ParsedDocument
+from spacy_power.entities.mentions.mention import ParsedDocument
 from spacy_power.entities.ranker.features.sets import FIRST_FEATURES, Pairs, feature_set
 from spacy_power.entities.ranker.network import Floats, NetworkInput, Scores, build_network, count_features
 from spacy_power.entities.tables import BUNDLED

@@ -12,7 +12,7 @@ from scipy.special import softmax
 
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.linking.syntax import link_by_syntax
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.sets import Pairs
 from spacy_power.entities.ranker.network import KINDS, Encoded, Floats, NetworkInput, Scores
 

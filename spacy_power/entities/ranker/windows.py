@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_power.entities.mentions.finding import Mention
+from spacy_power.entities.mentions.mention import Mention
 from spacy_power.entities.ranker.features.sets import Pairs
 from spacy_power.entities.ranker.features.table import Ints
 

@@ -9,7 +9,8 @@ from spacy.tokens import Doc
 
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.phrases import extent
-from spacy_power.frames.tree import Tree, Word
+from spacy_power.frames.tree import Tree
+from spacy_power.frames.word import Word
 from spacy_power.pipeline.doc import records
 
 _COPIED = ("predicate", "trigger", "passive", "negated", "reflexive", "auxiliary", "modality")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Span
 
 from spacy_power.entities.linking.linker import Links
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 
 
 def cluster_keys(doc: Doc, prefix: str) -> list[str]:

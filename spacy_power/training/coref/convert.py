@@ -13,13 +13,12 @@ from spacy_power.assets import fetch
 from spacy_power.pipeline.coref import PARTIAL
 from spacy_power.pipeline.loading import load_parser
 from spacy_power.training.coref.drills import drills
-from spacy_power.training.coref.gold import Gold, read_gap, read_gum, read_litbank
+from spacy_power.training.coref.gold import GUM_DOCUMENTS, Gold, read_gap, read_gum, read_litbank
 from spacy_power.training.coref.noun_drills import noun_drills
 from spacy_power.training.coref.novels import passages_of
 from spacy_power.training.coref.swapping import rewrite, swap_genders, use_they
 from spacy_power.training.pdnc import KEPT_APART, training_novels
 
-GUM_DOCUMENTS = Path(__file__).with_name("gum_documents.txt")
 _PASSAGES_PER_NOVEL = 24
 # Of GUM's, GAP's and PDNC's training texts, one in this many is held out to watch the training.
 _HELD_OUT = 10

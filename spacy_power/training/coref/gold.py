@@ -11,6 +11,7 @@ from spacy_power.training.metrics.conllu import gold_mentions, read_conllu
 
 Offsets = tuple[int, int]
 
+GUM_DOCUMENTS = Path(__file__).with_name("gum_documents.txt")
 _LITBANK_KINDS = {"PER": "person", "ORG": "organization"}
 _NO_SPACE_BEFORE = re.compile(r"[,.;:!?)\]”’]+|n['’]t|['’](?:s|d|ll|m|re|ve)", re.IGNORECASE)
 
@@ -34,12 +35,12 @@ class Gold:
     quotes: dict[Offsets, str] = field(default_factory=dict)
 
 
-def read_litbank(folder: Path, split: str) -> Iterator[Gold]:
-    """Read "train", "dev" or "test" of split 0."""
+def read_litbank(folder: Path, split: str, *, restated: bool = False) -> Iterator[Gold]:
+    """Read "train", "dev" or "test" of split 0. With `restated`, appositions and predicates join their entity."""
     for name in (folder / "split0" / f"{split}.ids").read_text(encoding="utf-8").split():
         stem = name.removesuffix(".tsv")
         lines = (folder / "coref" / f"{stem}.txt").read_text(encoding="utf-8").splitlines()
-        text, places = _detokenize([line.split(" ") for line in lines])
+        text, places = detokenize([line.split(" ") for line in lines])
         rows = _annotations(folder / "coref" / f"{stem}.ann") + _annotations(folder / "quotations" / f"{stem}.ann")
         spans = {
             row[1]: (places[int(row[2]), int(row[3])][0], places[int(row[4]), int(row[5])][1])
@@ -47,6 +48,9 @@ def read_litbank(folder: Path, split: str) -> Iterator[Gold]:
             if row[0] in ("MENTION", "QUOTE")
         }
         ids = {row[1]: row[2] for row in rows if row[0] == "COREF"}
+        for _, noun, bearer in (row for row in rows if restated and row[0] in ("COP", "APPOS")):
+            old, new = ids.get(noun, noun), ids.get(bearer, bearer)
+            ids = {mention: new if entity == old else entity for mention, entity in (ids | {noun: old}).items()}
         clusters: dict[str, tuple[str, list[Offsets]]] = {}
         for row in (row for row in rows if row[0] == "MENTION"):
             cluster = clusters.setdefault(ids.get(row[1], row[1]), (_LITBANK_KINDS.get(row[7], "thing"), []))
@@ -83,7 +87,7 @@ def _annotations(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines() if line]
 
 
-def _detokenize(sentences: list[list[str]]) -> tuple[str, dict[tuple[int, int], Offsets]]:
+def detokenize(sentences: list[list[str]]) -> tuple[str, dict[tuple[int, int], Offsets]]:
     """Rebuild running text. LitBank has lost its paragraphs, so one starts wherever a sentence opens a quotation
     right after another closed."""
     text = ""

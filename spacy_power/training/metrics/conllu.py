@@ -15,6 +15,18 @@ class GoldWord:
     columns: list[str]
 
     @property
+    def end(self) -> int:
+        return self.offset + len(self.columns[1])
+
+    @property
+    def lemma(self) -> str:
+        return self.columns[2].lower()
+
+    @property
+    def relation(self) -> str:
+        return self.columns[7]
+
+    @property
     def upos(self) -> str:
         return self.columns[3]
 

@@ -14,7 +14,7 @@ from spacy_power.entities.dialogue.model import Inputs, stack_features
 from spacy_power.entities.dialogue.turns import Turn
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.linker import link, prepare
-from spacy_power.entities.mentions.finding import ParsedDocument
+from spacy_power.entities.mentions.mention import ParsedDocument
 from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree

@@ -9,13 +9,13 @@ from statistics import fmean
 
 import numpy as np
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, capped, cross, first_of
 from spacy_power.entities.ranker.features.table import Article, Family, Form, MentionTable, Role, bools, ints
 from spacy_power.entities.ranker.features.word_classes import NounClass, class_of, classes_of, is_kind_of, verb_of
-from spacy_power.entities.words import NEUTRAL_NOUNS
+from spacy_power.reader.genders import NEUTRAL_NOUNS
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import SPEECH_VERBS
 
 # How a candidate stands to a noun. A name is "described" by its titles, its appositions and what it is said to be.
@@ -112,7 +112,7 @@ def sorting_words(head: Word) -> frozenset[str]:
     words = (
         w
         for w in head.children
-        if w.dep in ("compound", "nmod") or (w.dep == "amod" and w.ent in ("NORP", "ORG", "GPE"))
+        if w.dep in ("compound", "nmod") or (w.dep == "amod" and w.text.istitle() and w.i > head.left)
     )
     return frozenset(word.lemma.lower()[:4] for word in words)
 
@@ -153,7 +153,7 @@ def _relation(noun: Mention, other: Mention, others_class: NounClass, described:
     if other.personal:
         has_role = any(class_of(word) == NounClass.ROLE for word in nouns.difference(other.name.titles))
         return Relation.DESCRIBED_OTHERWISE if has_role else Relation.PERSON
-    is_place = other.name.known_as in ("country", "place") or other.head.ent in ("GPE", "LOC", "FAC")
+    is_place = other.known_as == "place"
     return Relation.PLACE if is_place else Relation.OTHER_NAME
 
 
@@ -166,7 +166,7 @@ def _noun_classes(mention: Mention) -> Iterator[str]:
     yield from (f"is_a={name}" for name in classes_of(mention.key))
     yield from (f"adjective={word}" for word in sorted(_adjectives(mention.head)))
     if sorting_words(mention.head):
-        yield f"sort={next((c.ent for c in mention.head.children if c.ent and c.i < mention.head.i), '')}"
+        yield "sort="
 
 
 def _bearer_classes(nouns: set[str]) -> Iterator[str]:

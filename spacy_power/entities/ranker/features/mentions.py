@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.table import MOSTLY, MentionTable
 from spacy_power.entities.tables import given_names, nouns
-from spacy_power.entities.words import NEUTRAL_NOUNS, PRONOUNS
+from spacy_power.entities.words import PRONOUNS
+from spacy_power.reader.genders import NEUTRAL_NOUNS
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
-from spacy_power.frames.tree import Word
+from spacy_power.frames.word import Kinds, Word
 from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS
 
 _NEUTRAL = {
@@ -22,6 +23,7 @@ _NEUTRAL = {
     **{masculine: masculine for masculine in NEUTRAL_NOUNS.values()},
     **{form: "s/he" if family in ("she", "he") else family for form, family in PRONOUNS.items()},
 }
+_LABELS = dict(zip(Kinds._fields, ("PRODUCT", "GPE", "PERSON", "NORP", "ORG", "PERSON"), strict=True))
 _COUNTS = (0, 1, 2, 3, 3, 4, 4, 4, 5)
 
 
@@ -46,7 +48,7 @@ def bearer(t: MentionTable) -> list[list[str]]:
     acting: Counter[int] = Counter()
     for mention in t.document.mentions:
         if mention.name:
-            labels[mention.alias][mention.head.ent] += 1
+            labels[mention.alias][label_of(mention)] += 1
             acting[mention.alias] += bool(mention.acts)
     of_bearer = {
         alias: [
@@ -57,6 +59,11 @@ def bearer(t: MentionTable) -> list[list[str]]:
         for alias, counts in labels.items()
     }
     return [of_bearer.get(mention.alias, []) for mention in t.mentions]
+
+
+def label_of(mention: Mention) -> str:
+    """Return a name's kind as spaCy labels entities."""
+    return _LABELS[mention.kinds.likeliest] if mention.name else ""
 
 
 def _plain(word: Word) -> str:
@@ -71,7 +78,7 @@ def _wording(mention: Mention) -> list[str]:
         people = sum(m.personal or m.noun.person >= MOSTLY or m.form == "PRONOUN" for m in mention.members)
         speaker = any(m.key in ("I", "you") for m in mention.members)
         return [f"joined={len(mention.members)}", f"people={round(2 * people / len(mention.members))}/{speaker}"]
-    features = [f"{form}/{mention.plural}", f"ent={form}/{head.ent}"]
+    features = [f"{form}/{mention.plural}", f"ent={form}/{label_of(mention)}"]
     if mention.name:
         name = mention.name
         features += [
@@ -79,7 +86,7 @@ def _wording(mention: Mention) -> list[str]:
             f"titled={bool(name.titles)}",
             f"given={name.words[0] in given_names()}/{len(name.words) > 1}",
             f"capitals={head.text.isupper()}",
-            f"known={name.known_as}",
+            f"known={mention.known_as}",
         ]
         if mention.personal:
             return features

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from spacy.util import registry
 
 from spacy_power.entities.dialogue.speech_tags import Tag
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features import discourse, meaning, mentions, pairs
 from spacy_power.entities.ranker.features.candidates import nearest_and_named_candidates, nearest_candidates
 from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, first_of

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_power.entities.dialogue.speech_tags import Tag
-from spacy_power.entities.mentions.finding import Mention, ParsedDocument
-from spacy_power.entities.tables import given_names
-from spacy_power.frames.tree import Word
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
+from spacy_power.reader.genders import given_names
+from spacy_power.frames.word import Word
 from spacy_power.frames.words import REFLEXIVES
 
 Ints = NDArray[np.int64]
@@ -189,10 +189,8 @@ def _humanity(mention: Mention) -> Human:
     if mention.personal or noun.person >= MOSTLY:
         return Human.SURELY
     if mention.name:
-        return Human(not mention.name.known_as or mention.name.words[0] in given_names())
-    # A singular thing gets this far only if it speaks, as in a fable.
-    speaks = not (noun.group or mention.plural)
-    return Human(mention.form != "NOUN" or noun.person > 0 or noun.category in ("animal", "unknown") or speaks)
+        return Human(mention.noun.person > 0)
+    return Human(mention.form != "NOUN" or noun.person > 0 or noun.category == "animal")
 
 
 def _governor(word: Word) -> tuple[Word, int]:

@@ -1,1 +1,0 @@
-"""Whether a text says that an event happened."""

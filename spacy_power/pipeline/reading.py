@@ -1,0 +1,54 @@
+"""What our components share: the reader, and what the rest of the user's pipeline says of who is someone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from spacy_power.frames.tree import Tree, read_tree
+from spacy_power.network.weights import Weights, bundled
+
+
+def has_stock_entities(nlp: Language) -> bool:
+    """Whether a pipeline's entity recogniser is that of spaCy's own English pipelines, which the reader replaces."""
+    return nlp.meta["name"].startswith("core_web") and "ner" in nlp.pipe_names
+
+
+class TreeReader:
+    """Reads the Docs of one pipeline."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+        self._saved: Weights | None = None
+
+    @property
+    def weights(self) -> Weights:
+        """The reader that a saved pipeline held, or else the bundled one."""
+        return self._saved or bundled("reader")
+
+    def restore(self, data: bytes | None) -> None:
+        """Take a saved pipeline's reader. One from before there was a reader has none."""
+        self._saved = Weights(data, "reader") if data and data != bundled("reader").data else None
+
+    def pipes(self, factory: str) -> list[Any]:
+        """Return the pipeline's components of one sort."""
+        return [pipe for name, pipe in self.nlp.pipeline if self.nlp.get_pipe_meta(name).factory == factory]
+
+    def entities(self, doc: Doc) -> list[Span]:
+        """Return the entities that are the user's own: those of their rulers, or of a recogniser that they chose."""
+        return sorted(set(self._entities(doc)), key=lambda span: (span.start, -span.end, span.label_))
+
+    def _entities(self, doc: Doc) -> Iterator[Span]:
+        # A Doc that was parsed elsewhere may have anyone's entities, and most have spaCy's.
+        are_own = "parser" in self.nlp.pipe_names and not has_stock_entities(self.nlp)
+        ruled = {(start, end) for ruler in self.pipes("entity_ruler") for _, start, end in ruler.match(doc)}
+        yield from (span for span in doc.ents if are_own or span[0].ent_id or (span.start, span.end) in ruled)
+        for ruler in self.pipes("span_ruler"):
+            yield from ruler.match(doc)
+
+    def __call__(self, doc: Doc) -> Tree:
+        """Copy a Doc's parse, and read its words."""
+        return read_tree(doc, self.weights, self.entities(doc))

@@ -1,0 +1,95 @@
+"""Read a document, window by window."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import softmax
+
+from spacy_power.network.encoder import load_encoder
+from spacy_power.network.weights import Weights
+from spacy_power.reader.blinding import blind, layout
+from spacy_power.reader.heads import HEADS, ROLES
+from spacy_power.reader.windows import Window, Word, windows
+
+LONGEST_PHRASE = 14
+# A trigger or a mention is the word that most probably is one, of whatever sort.
+_LIKELY = 0.5
+
+
+@dataclass
+class Reading:
+    """What the reader says of a document's words, which are known by their positions.
+
+    Attributes:
+        tags: For each head, every word's probabilities of its classes.
+        participants: For each trigger, the role of each word that takes part.
+        firsts: For the last word of each mention or participant, its first.
+    """
+
+    tags: dict[str, np.ndarray]
+    participants: dict[int, dict[int, str]] = field(default_factory=dict)
+    firsts: dict[int, int] = field(default_factory=dict)
+    _pairs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    _odds: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
+
+    def tag(self, name: str, i: int) -> str:
+        """Return a word's likeliest class. Of a trigger or a mention, that is never the class of other words."""
+        classes = HEADS.tags[name]
+        skipped = not classes[0]
+        return classes[skipped + self.tags[name][i, skipped:].argmax()]
+
+    def same(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Return the log odds that mentions with these last words are one entity, or NaN if no window held both."""
+        keys = np.maximum(first, second) << 32 | np.minimum(first, second)
+        places = self._pairs.searchsorted(keys)
+        return np.where(self._pairs[places] == keys, self._odds[places], np.nan)
+
+    def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the later word, the earlier word and the log odds of every pair that `same` knows."""
+        return self._pairs[:-1] >> 32, self._pairs[:-1] & (2**32 - 1), self._odds[:-1]
+
+
+def read(words: Sequence[Word], weights: Weights) -> Reading:
+    """Read a document's words. The result depends on nothing else."""
+    encoder, flags = load_encoder(weights), layout(words)
+    reading = Reading({name: np.zeros((len(words), len(each)), np.float32) for name, each in HEADS.tags.items()})
+    pairs = []
+    for window in windows(words):
+        part = slice(window.start, window.end)
+        vectors = encoder(*blind([word.text for word in words[part]], flags[part])).vectors
+        paragraphs = np.array([word.paragraph for word in words[part]])
+        pairs.append(_read_window(reading, window, vectors, paragraphs))
+    pairs.append((np.array([np.iinfo(np.int64).max]), np.zeros(1, np.float32)))  # So that every search ends on a pair.
+    reading._pairs, reading._odds = map(np.concatenate, zip(*pairs, strict=True))
+    return reading
+
+
+def _read_window(
+    reading: Reading, window: Window, vectors: np.ndarray, paragraphs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    start, fresh, end = window
+    for name, table in reading.tags.items():
+        table[fresh:end] = softmax(HEADS.tag(name, vectors[fresh - start :]), axis=1)
+    places = np.arange(end - start)
+    is_mention = reading.tags["form"][start:end, 0] < _LIKELY
+
+    triggers = places[fresh - start :][reading.tags["trigger"][fresh:end, 0] < _LIKELY]
+    scores = np.stack([HEADS.pair(role, vectors, triggers) for role in ROLES])
+    chances = (1 / (1 + np.exp(-scores.clip(-30, 30)))).sum(0)
+    takes_part = (chances > _LIKELY) & (paragraphs[triggers, None] == paragraphs) & (triggers[:, None] != places)
+    for trigger, taking, roles in zip(triggers.tolist(), takes_part, scores.argmax(0), strict=True):
+        reading.participants[start + trigger] = {start + i: ROLES[roles[i]] for i in np.flatnonzero(taking).tolist()}
+
+    lasts = np.flatnonzero(is_mention | takes_part.any(0))
+    apart = lasts[:, None] - places
+    may_begin = (apart >= 0) & (apart < LONGEST_PHRASE) & (paragraphs[lasts, None] == paragraphs)
+    firsts = np.where(may_begin, HEADS.pair("first", vectors, lasts), -np.inf).argmax(1)
+    for last, first in zip(lasts.tolist(), firsts.tolist(), strict=True):
+        reading.firsts.setdefault(start + last, start + first)
+
+    odds = HEADS.pair("same", vectors, lasts)[:, lasts]
+    later, earlier = np.nonzero((lasts[:, None] > lasts) & (lasts[:, None] >= fresh - start))
+    return (start + lasts[later]) << 32 | (start + lasts[earlier]), (odds[later, earlier] + odds[earlier, later]) / 2
