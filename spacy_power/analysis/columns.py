@@ -21,7 +21,7 @@ NEUTRAL_BAND = 0.25
 
 # With these, a misspelt value is an error and not an empty result.
 VOCABULARY = {
-    "role": ("agent", "theme", "target"),
+    "role": ("agent", "theme", "target", "owner"),
     "modality": ("actual", "hypothetical", "question"),
     "counterpart_kind": ("entity", "thing", "unstated"),
     "source": ("lexicon", "trained", "predicted", "corrected"),

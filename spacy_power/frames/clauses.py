@@ -9,20 +9,19 @@ from typing import Literal, cast
 from spacy_power.frames.phrases import extent
 from spacy_power.frames.tree import Tree
 from spacy_power.frames.word import Word
-from spacy_power.frames.words import REFLEXIVES
+from spacy_power.frames.words import REFLEXIVES, words
 from spacy_power.reader.heads import MODALITIES, ROLES
 
 Trigger = Literal["verb", "noun", "state"]
 Modality = Literal["actual", "hypothetical", "question"]
 
+_DIRECTIONS = words("up down out in away back forward")
+_LIGHT_VERBS = words("make take give have do get pay carry conduct")
+
 
 @dataclass(slots=True)
 class Clause:
-    """A trigger and the heads of its participants, before scoring. See `Frame` for the fields that they share.
-
-    Attributes:
-        preposition: The one that a verb's theme follows, which is part of the predicate if the pair has a label.
-    """
+    """A trigger and the heads of its participants, before scoring. See `Frame` for the fields that they share."""
 
     verb: Word
     predicate: str
@@ -35,7 +34,6 @@ class Clause:
     modality: Modality
     trigger: Trigger = "verb"
     owners: list[Word] = field(default_factory=list)
-    preposition: str = ""
 
     @property
     def participants(self) -> list[tuple[str, Word]]:
@@ -65,6 +63,18 @@ def add_nouns_and_states(tree: Tree, verbs: list[Clause]) -> list[Clause]:
     return sorted(clauses.values(), key=lambda clause: clause.verb.i)
 
 
+def light_verbs(clauses: list[Clause]) -> set[Word]:
+    """Return the verbs that only support an event of their own subject: "made (an arrest)", "felt (helpless)"."""
+    at = {clause.verb: clause for clause in clauses}
+    found = set()
+    for word, clause in at.items():
+        if clause.trigger != "verb" and (verb := at.get(word.head)) and verb.trigger == "verb":
+            supports = word.dep in ("acomp", "oprd") or (word in verb.themes and verb.verb.lemma in _LIGHT_VERBS)
+            own, theirs = ({head for _, head in each.participants} - {word} for each in (verb, clause))
+            found |= {verb.verb} if supports and own <= theirs else set()
+    return found
+
+
 def stance(tree: Tree, word: Word) -> tuple[bool, Modality]:
     """Return whether what a word says is negated, and whether it is stated, supposed or asked."""
     chances = tree.reading.tags["stance"][word.i].tolist()
@@ -75,10 +85,9 @@ def stance(tree: Tree, word: Word) -> tuple[bool, Modality]:
 
 
 def _triggers(tree: Tree) -> list[tuple[Word, Trigger]]:
-    words = (tree.words[i] for i in tree.reading.participants)
     return [
         (word, cast(Trigger, tree.reading.tag("trigger", word.i)))
-        for word in words
+        for word in map(tree.words.__getitem__, tree.reading.participants)
         if word.text[0].isalpha() and not word.in_heading and not (word.phrase and word.phrase.form == "NAME")
     ]
 
@@ -97,18 +106,24 @@ def _verb(tree: Tree, word: Word, phrases: Container[str]) -> Clause:
     particle = word.child("prt")
     clause = _clause(tree, word, f"{word.lemma} {particle.lower}" if particle else word.lemma, "verb")
     if clause.themes:
-        first = extent(clause.themes[0])[0]
-        before = tree.words[first.i - 1 if first.i > word.i else min((particle or word).i + 1, len(tree.words) - 1)]
-        is_stranded = first.i < word.i and not before.child("pobj", "pcomp")
-        if before.tag in ("IN", "TO") and before is not particle and (first.i > word.i or is_stranded):
-            clause.preposition = before.lower
-        return clause
-    for preposition in word.children:
+        clause.predicate += _preposition(tree, particle or word, extent(clause.themes[0])[0])
+    for preposition in () if clause.themes else word.children:
         if f"{clause.predicate} {preposition.lower}" in phrases and (noun := preposition.child("pobj")):
-            clause.themes, clause.preposition = [noun.phrase.head if noun.phrase else noun], preposition.lower
+            clause.predicate += f" {preposition.lower}"
+            clause.themes = [noun.phrase.head if noun.phrase else noun]
             clause.targets = [target for target in clause.targets if target not in clause.themes]
             break
     return clause
+
+
+def _preposition(tree: Tree, verb: Word, theme: Word) -> str:
+    """Return " at" for "laughed at her" and for "she was laughed at", and " down on" for "looked down on her"."""
+    follows = theme.i > verb.i
+    word = tree.words[theme.i - 1 if follows else min(verb.i + 1, len(tree.words) - 1)]
+    if word is verb or word.pos != "ADP" or word.dep == "agent" or (not follows and word.child("pobj", "pcomp")):
+        return ""
+    between = tree.words[verb.i + 1]
+    return f" {between.lower}" * (between.i + 1 == word.i and between.lower in _DIRECTIONS) + f" {word.lower}"
 
 
 def _state(tree: Tree, word: Word) -> str:

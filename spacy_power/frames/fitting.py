@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import pairwise
 
-from spacy_power.layout.blocks import Block
 from spacy_power.frames.word import Word
+from spacy_power.layout.blocks import Block
 
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative", "pobj", "attr", "conj")
 _NOMINAL = ("NOUN", "PROPN", "PRON")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
+
 from spacy_power.frames.word import Word
 
 _DOUBLE = r"""["“”„«»]|``|''"""

@@ -12,8 +12,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from copy import copy
 
-from spacy_power.frames.words import words
 from spacy_power.frames.word import Word
+from spacy_power.frames.words import words
 
 Tags = tuple[str, str, str]  # The coarse and the fine part of speech, and the lemma.
 

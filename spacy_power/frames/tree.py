@@ -12,9 +12,9 @@ from spacy.tokens import Doc, Span
 
 from spacy_power.errors import PowerError
 from spacy_power.frames.fitting import fit_to_blocks, make_name
+from spacy_power.frames.phrases import Named, find_phrases
 from spacy_power.frames.quotes import Quote, find_quotes
 from spacy_power.frames.splitting import split_tokens
-from spacy_power.frames.phrases import Named, find_phrases
 from spacy_power.frames.word import Word
 from spacy_power.layout.blocks import Block, read_layout
 from spacy_power.network.weights import Weights, bundled

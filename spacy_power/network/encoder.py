@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +19,8 @@ from spacy_power.network.weights import Weights
 
 _GPU, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _loaded: dict[str, Encoder] = {}
+# How many windows `read_all` reads at once. Each has a thread to itself, so the results are the same.
+THREADS = ContextVar("threads", default=1)
 
 
 class Output(NamedTuple):
@@ -51,6 +56,19 @@ class Encoder:
         embedded = self._pieces[ids] * self._scales[ids] + self._positions[: len(ids)] + self._flags[flagged]
         states, vectors = self._session.run(None, {"embedded": embedded[None], "firsts": firsts})
         return Output(states[0], vectors[0])
+
+    def read_all(self, windows: Iterable[tuple[Sequence[str], Sequence[int]]]) -> Iterator[Output]:
+        """Yield the output for each window's words and flags, in order."""
+        if (threads := THREADS.get()) == 1:
+            yield from (self(*window) for window in windows)
+            return
+        with ThreadPoolExecutor(threads) as pool:
+            started: deque[Future[Output]] = deque()
+            for window in windows:
+                started.append(pool.submit(self, *window))
+                if len(started) > 8 * threads:
+                    yield started.popleft().result()
+            yield from (each.result() for each in started)
 
 
 def load_encoder(weights: Weights) -> Encoder:

@@ -67,6 +67,11 @@ class Weights:
         """Identifies the model in a study's manifest."""
         return hashlib.sha256(self.data).hexdigest()[:16]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process reads a bundled model from its own copy of the package."""
+        model = self.description["model"]
+        return (bundled, (model,)) if self.data == bundled(model).data else (Weights, (self.data, model))
+
 
 @cache
 def bundled(model: str) -> Weights:

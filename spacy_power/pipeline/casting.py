@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from spacy_power.entities.cast import CastEntry, require_distinct
 from spacy_power.entities.mentions.members import CastMember, Stretch
 from spacy_power.errors import PowerError
 
-# An EntityRuler's spans with these labels are nobody, whatever their id.
+# A ruler's spans with these labels are nobody, whatever their id.
 _THINGS = frozenset(
     "CARDINAL DATE EVENT FAC LANGUAGE LAW LOC MONEY ORDINAL PERCENT PRODUCT QUANTITY TIME WORK_OF_ART".split()
 )
@@ -45,8 +45,8 @@ class DocumentDetails:
     speaker: str | None = None
 
 
-def cast_members(cast: Sequence[CastEntry], doc: Doc, details: DocumentDetails | None) -> tuple[CastMember, ...]:
-    """Return a document's members: those of the cast, its subject, its speaker, and those of an EntityRuler."""
+def cast_members(cast: Sequence[CastEntry], doc: Doc, entities: Sequence[Span], details: DocumentDetails | None) -> tuple[CastMember, ...]:
+    """Return a document's members: those of the cast, its subject, its speaker, and the `entities` with an id."""
     if details is None:
         if filtered := next((entry for entry in cast if entry.filters), None):
             raise PowerError(
@@ -54,7 +54,7 @@ def cast_members(cast: Sequence[CastEntry], doc: Doc, details: DocumentDetails |
                 "metadata. Use spacy_power.analyze, or leave the filter out."
             )
         details = DocumentDetails()
-    ruled = _ruler_spans(doc)
+    ruled = _ruler_spans(entities)
     if not (cast or ruled or details.subject or details.speaker):
         return ()
     chapters = details.chapters or [Chapter(0, None, 0, len(doc.text))]
@@ -81,11 +81,11 @@ def cast_members(cast: Sequence[CastEntry], doc: Doc, details: DocumentDetails |
     return tuple(replace(member, narrates=tuple(stretches[name])) for name, member in members.items())
 
 
-def _ruler_spans(doc: Doc) -> dict[str, list[Stretch]]:
+def _ruler_spans(entities: Sequence[Span]) -> dict[str, list[Stretch]]:
     spans = defaultdict(list)
-    for span in doc.ents if doc.has_annotation("ENT_ID") else ():
-        if span[0].ent_id and span.label_ not in _THINGS:
-            spans[span[0].ent_id_].append((span.start_char, span.end_char))
+    for span in entities:
+        if (name := span.id_) and span.label_ not in _THINGS:
+            spans[name].append((span.start_char, span.end_char))
     return spans
 
 

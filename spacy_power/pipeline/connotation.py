@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable
 from typing import Any, Literal, Self
 
 import srsly
@@ -11,14 +11,15 @@ from spacy.tokens import Doc
 from spacy_power.connotation.in_context.scorer import InContextScorer
 from spacy_power.connotation.scorer import Scorer
 from spacy_power.connotation.scores import IN_CONTEXT, PredicateScore, Use, frame_scores
-from spacy_power.entities.mentions.people import hidden_words
 from spacy_power.errors import PowerError
-from spacy_power.frames.clauses import Clause, add_nouns_and_states, find_clauses
+from spacy_power.frames.clauses import Clause, add_nouns_and_states, find_clauses, light_verbs
 from spacy_power.frames.phrases import extent
-from spacy_power.frames.tree import Tree, Word, read_tree
+from spacy_power.frames.tree import Tree
+from spacy_power.frames.word import Word
 from spacy_power.pipeline.doc import extensions, records
 from spacy_power.pipeline.doc.frame_records import clause_fields
 from spacy_power.pipeline.doc.results import ROLES
+from spacy_power.pipeline.reading import TreeReader
 from spacy_power.pipeline.stored import StoredInOneFile
 
 # Takes a parse and a lexicon's entries of several words, and returns a clause for each verb, in order.
@@ -32,6 +33,7 @@ class PowerConnotation(StoredInOneFile):
     """Sets `doc._.power_frames`.
 
     Args:
+        read: Reads the pipeline's Docs.
         scorer: Gives predicates their scores.
         in_context: Gives each participant its scores in context, or None to leave those out.
         finder: Finds the verbs and their arguments.
@@ -44,6 +46,7 @@ class PowerConnotation(StoredInOneFile):
 
     def __init__(
         self,
+        read: TreeReader,
         scorer: Scorer,
         in_context: InContextScorer | None,
         *,
@@ -52,6 +55,7 @@ class PowerConnotation(StoredInOneFile):
         require_theme: bool = True,
         negated: Literal["skip", "score"] = "skip",
     ) -> None:
+        self.read = read
         self.scorer = scorer
         self.in_context = in_context
         self.finder = finder
@@ -61,7 +65,7 @@ class PowerConnotation(StoredInOneFile):
 
     def __call__(self, doc: Doc) -> Doc:
         """Find, score and store a Doc's frames."""
-        self.annotate(doc, read_tree(doc))
+        self.annotate(doc, self.read(doc))
         return doc
 
     @property
@@ -79,26 +83,19 @@ class PowerConnotation(StoredInOneFile):
         """Store the frames of a Doc whose parse has been read."""
         verbs = self.finder(tree, self.scorer.lexicon_phrases)
         clauses = add_nouns_and_states(tree, verbs) if self.triggers == "all" else verbs
-        labels = self._labels(tree, [clause for clause in clauses if clause.trigger == "verb"])
-        in_context = self.in_context.score(tree, clauses, hidden_words(tree)) if self.in_context else None
-        dimensions = self.dimensions
-        found = {}
-        for number, clause in enumerate(clauses):
-            label = labels.get(clause.verb) or PredicateScore(clause.predicate)
-            found[clause.verb] = {
-                **clause_fields(tree, clause),
-                **self._label_fields(clause, label),
-                "in_context": _by_role(clause, in_context[number]) if in_context else {},
-                "dimensions": dimensions,
-                "light": False,
-            }
-        # "Made" in "made an arrest" is no frame, but who is who must not depend on the triggers.
-        for clause in verbs:
-            if clause.verb not in found:
-                found[clause.verb] = {**clause_fields(tree, clause), "light": True}
+        labels, dimensions = self._labels(tree, verbs), self.dimensions
+        people = {word for pipe in self.read.pipes("entity_power") for word in pipe.nouns_for_people}
+        in_context = self.in_context.score(tree, clauses, people) if self.in_context else None
+        light = light_verbs(clauses)  # Their nouns and states have the scores in context, which count once.
         records.clear(doc, records.FRAME, records.FRAMES_FOUND)
-        for word, record in found.items():
-            records.write(doc, records.FRAME, word.start, word.end, record)
+        for number, clause in enumerate(clauses):
+            record = {
+                **clause_fields(clause),
+                **self._label_fields(clause, labels.get(clause.verb) or PredicateScore(clause.predicate)),
+                "in_context": _by_role(clause, in_context[number]) if in_context and clause.verb not in light else {},
+                "dimensions": dimensions,
+            }
+            records.write(doc, records.FRAME, clause.verb.start, clause.verb.end, record)
         records.write(doc, records.FRAMES_FOUND, 0, 0, {"dimensions": dimensions})
         extensions.forget(doc)
 
@@ -107,7 +104,7 @@ class PowerConnotation(StoredInOneFile):
             scores = self.scorer.score_uses(_uses(tree, clauses))
         else:
             scores = self.scorer.score_predicates([clause.predicate for clause in clauses])
-        return {clause.verb: score for clause, score in zip(clauses, scores, strict=True) if not clause.auxiliary}
+        return {clause.verb: score for clause, score in zip(clauses, scores, strict=True)}
 
     def _label_fields(self, clause: Clause, label: PredicateScore) -> dict[str, Any]:
         scores = frame_scores(
@@ -128,6 +125,7 @@ class PowerConnotation(StoredInOneFile):
         """Return the settings and the versions of the models and the lexica, as JSON-ready data."""
         return {
             **self.scorer.describe(),
+            "reader": {"checksum": self.read.weights.checksum, "encoder": self.read.weights.description["encoder"]},
             "require_theme": self.require_theme,
             "negated": self.negated,
             "triggers": self.triggers,
@@ -136,10 +134,13 @@ class PowerConnotation(StoredInOneFile):
         }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        in_context = self.in_context and self.in_context.to_bytes()
-        return srsly.msgpack_dumps(
-            {"format": FORMAT, "scorer": self.scorer.to_bytes(), "in_context": in_context, "triggers": self.triggers}
-        )
+        return srsly.msgpack_dumps({
+            "format": FORMAT,
+            "reader": self.read.weights.data,
+            "scorer": self.scorer.to_bytes(),
+            "in_context": self.in_context and self.in_context.to_bytes(),
+            "triggers": self.triggers,
+        })  # fmt: skip
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored = srsly.msgpack_loads(data)
@@ -148,6 +149,7 @@ class PowerConnotation(StoredInOneFile):
         elif stored["format"] not in (2, FORMAT):
             raise PowerError(f"The saved scores have format {stored['format']!r}, not {FORMAT}. Upgrade spacy_power.")
         self.triggers = stored.get("triggers", self.triggers)  # Format 2 has them in its config alone.
+        self.read.restore(stored.get("reader"))
         self.scorer.from_bytes(stored["scorer"])
         if self.in_context and stored["in_context"]:
             self.in_context.from_bytes(stored["in_context"])
@@ -159,10 +161,10 @@ def in_context_scorer(name: str, encoder: str | None = None) -> InContextScorer 
     return None if name == "none" else InContextScorer(name, encoder)
 
 
-def _by_role(clause: Clause, scores: Mapping[tuple[str, Word], tuple[float, float]]) -> dict[str, list]:
+def _by_role(clause: Clause, scores: list[list[float]]) -> dict[str, list]:
     """List each role's scores in the order of its arguments."""
-    heads = zip(ROLES, (clause.agents, clause.themes, clause.targets), strict=True)
-    return {role: [scores[role, head] for head in arguments] for role, arguments in heads}
+    scored = list(zip(clause.participants, scores, strict=True))
+    return {role: [pair for (own, _), pair in scored if own == role] for role in ROLES}
 
 
 def _uses(tree: Tree, clauses: list[Clause]) -> list[Use]:
@@ -173,7 +175,7 @@ def _uses(tree: Tree, clauses: list[Clause]) -> list[Use]:
         return " ".join(tree.text[first.start : last.end].split())
 
     def argument(heads: list[Word]) -> str | None:
-        return " and ".join(text(*extent(tree, head)) for head in heads) or None
+        return " and ".join(text(*extent(head)) for head in heads) or None
 
     return [
         Use(

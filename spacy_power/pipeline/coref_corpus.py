@@ -12,7 +12,7 @@ from spacy.training import Example
 from spacy_power.errors import PowerError
 from spacy_power.pipeline.loading import load_parser
 
-_PARSE: list[int | str] = ["LEMMA", "POS", "TAG", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+_PARSE: list[int | str] = ["LEMMA", "POS", "TAG", "HEAD", "DEP"]
 
 
 class CorefCorpus:
@@ -43,7 +43,7 @@ class CorefCorpus:
 
     @cached_property
     def _pipeline(self) -> Language:
-        return load_parser(self.parser)
+        return load_parser(self.parser, entities=False)
 
     def _parsed(self, reference: Doc) -> Doc:
         if not reference.has_annotation("DEP"):

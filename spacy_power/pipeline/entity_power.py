@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any, Self, get_args
@@ -23,13 +23,14 @@ from spacy_power.entities.mentions.usage import descriptor, usage
 from spacy_power.entities.names.display import Namer
 from spacy_power.entities.ranker.resolver import Probabilities, Resolver
 from spacy_power.errors import PowerError
-from spacy_power.frames.tree import Tree, read_tree
+from spacy_power.frames.tree import Tree
 from spacy_power.pipeline.casting import DocumentDetails, cast_members
 from spacy_power.pipeline.connotation import PowerConnotation
 from spacy_power.pipeline.doc import extensions, records
 from spacy_power.pipeline.doc.credits import find_credits
 from spacy_power.pipeline.doc.frame_records import read_verb_clauses
 from spacy_power.pipeline.doc.span_clusters import cluster_keys, match_mentions
+from spacy_power.pipeline.reading import TreeReader
 from spacy_power.pipeline.stored import StoredInOneFile
 
 
@@ -37,14 +38,14 @@ class EntityPower(StoredInOneFile):
     """Sets `doc._.entity_power`.
 
     Args:
-        coref: "fast", "transformer", or "none" to link names alone.
+        read: Reads the pipeline's Docs.
+        coref: "fast" or "transformer", which are both the bundled resolver, or "none" to link names alone.
         clusters_prefix: Clusters in `doc.spans["<prefix>_N"]` win over our own.
         kinds: The kinds of entity to keep.
         people_words: More nouns that count as people.
-        encoder: A local folder to read the transformer from, instead of the hub.
+        encoder: For an older saved resolver with an encoder, a local folder to read that from.
         cast: The people whom the user names; see `read_cast`.
         triggers: What names an event, where no `power_connotation` has found the frames.
-        pipe_config: The pipeline's `get_pipe_config`.
 
     Attributes:
         connotation: Scores the frames where no `power_connotation` has.
@@ -54,6 +55,7 @@ class EntityPower(StoredInOneFile):
 
     def __init__(
         self,
+        read: TreeReader,
         *,
         coref: str,
         clusters_prefix: str,
@@ -62,21 +64,21 @@ class EntityPower(StoredInOneFile):
         encoder: str | None,
         cast: CastSource | None = None,
         triggers: str = "all",
-        pipe_config: Callable[[str], dict[str, Any]] | None = None,
     ) -> None:
         if not kinds or not set(kinds) <= set(get_args(Kind)):
             raise PowerError(f"kinds is {list(kinds)}. Choose one or more of {', '.join(get_args(Kind))}.")
+        self.read = read
         self.coref = coref
         self.clusters_prefix = clusters_prefix
         self.kinds = frozenset(kinds)
         self.people_words = frozenset(word.lower() for word in people_words)
         self.encoder = encoder
-        self.connotation = PowerConnotation(Scorer(), InContextScorer(), triggers=triggers)
+        self.connotation = PowerConnotation(read, Scorer(), InContextScorer(), triggers=triggers)
         self._cast_source = cast
         if not isinstance(cast, str | PathLike):
             self.cast = read_cast(cast)
         self._name = "entity_power"
-        self._pipe_config = pipe_config if isinstance(cast, Mapping) else None
+        self._has_mapping = isinstance(cast, Mapping)
 
     @property
     def name(self) -> str:
@@ -88,23 +90,29 @@ class EntityPower(StoredInOneFile):
         # spaCy sets this once it has stored the settings, which a factory cannot change. It would write each key of a
         # mapping as a section of the config, and then fail to read one such as "Mrs. Lee". So the cast becomes a list.
         self._name = name
-        if self._pipe_config:
-            self._pipe_config(name)["cast"] = [entry.to_dict() for entry in self.cast]
-            self._pipe_config = None
+        if self._has_mapping:
+            self.read.nlp.get_pipe_config(name)["cast"] = [entry.to_dict() for entry in self.cast]
+            self._has_mapping = False
 
     @cached_property
     def cast(self) -> tuple[CastEntry, ...]:
         """A file is read on first use, since a saved pipeline holds its cast and the file may be gone."""
         return read_cast(self._cast_source)
 
+    @property
+    def nouns_for_people(self) -> set[str]:
+        """The `people_words`, and the nouns by which the cast goes, such as "robot" in "the robot"."""
+        last_words = (alias.rpartition(" ")[2] for entry in self.cast for alias in (entry.name, *entry.aliases))
+        return {*self.people_words, *filter(str.islower, last_words)}
+
     @cached_property
     def resolver(self) -> Resolver:
-        """Read on first use. Without coreference it still tells people from things."""
+        """Read on first use. Without coreference it still says who speaks."""
         return Resolver.load("fast" if self.coref == "none" else self.coref, self.encoder)
 
     def __call__(self, doc: Doc) -> Doc:
         """Find and store a Doc's entities."""
-        self.annotate([doc], [read_tree(doc)], [None])
+        self.annotate([doc], [self.read(doc)], [None])
         return doc
 
     def annotate(self, docs: Sequence[Doc], trees: Sequence[Tree], details: Sequence[DocumentDetails | None]) -> None:
@@ -120,12 +128,13 @@ class EntityPower(StoredInOneFile):
     def _prepare(self, doc: Doc, tree: Tree, details: DocumentDetails | None) -> tuple[ParsedDocument, list[Tag]]:
         if not records.has(doc, records.FRAMES_FOUND, records.FRAME):
             self.connotation.annotate(doc, tree)
-        return prepare(tree, read_verb_clauses(doc, tree), self.people_words, cast_members(self.cast, doc, details))
+        members = cast_members(self.cast, doc, self.read.entities(doc), details)
+        return prepare(tree, read_verb_clauses(doc, tree), self.people_words, members)
 
     def _link(self, doc: Doc, prepared: tuple[ParsedDocument, list[Tag]], probabilities: Probabilities) -> Links:
         document, tags = prepared
         given = match_mentions(document, (doc.spans[key] for key in cluster_keys(doc, self.clusters_prefix)))
-        return link(document, tags, probabilities, given, pronouns=self.coref != "none")
+        return link(document, tags, probabilities, self.resolver.speakers.predict, given, pronouns=self.coref != "none")
 
     def _store(self, doc: Doc, document: ParsedDocument, links: Links) -> None:
         # "Helen and Thomas" is an entity only through the "they" that stands for it.
@@ -158,7 +167,7 @@ class EntityPower(StoredInOneFile):
             word.start: anchors.get(links.clusters[speaker])
             for word, speaker in speakers_of(document, links.turns).items()
         }
-        frames = [frame for frame in records.read(doc, records.FRAME) if not frame.record["light"]]
+        frames = records.read(doc, records.FRAME)
         for start, end, _ in frames:
             if (anchor := speakers.get(start)) is not None:
                 records.write(doc, records.SPEAKER, start, end, {"anchor": anchor - start})

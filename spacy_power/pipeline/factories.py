@@ -55,10 +55,12 @@ def make_power_connotation(
     """Build the component that finds frames and scores them."""
     from spacy_power.connotation.scorer import Scorer
     from spacy_power.pipeline.connotation import PowerConnotation, in_context_scorer
+    from spacy_power.pipeline.reading import TreeReader
 
     require_english(nlp)
     scorer = Scorer(head=head, mode=mode, lexicon=lexicon, predict=predict, encoder=encoder)
     return PowerConnotation(
+        TreeReader(nlp),
         scorer,
         in_context_scorer(in_context, encoder),
         finder=finder,
@@ -70,7 +72,7 @@ def make_power_connotation(
 
 @Language.factory(
     "entity_power",
-    requires=[*_PARSE, "doc.ents"],
+    requires=_PARSE,
     assigns=["doc._.entity_power", "doc._.power_frames"],
     default_config={
         "coref": "fast",
@@ -95,12 +97,14 @@ def make_entity_power(
 ) -> "EntityPower":
     """Build the component that finds entities and credits them with frames."""
     from spacy_power.pipeline.entity_power import EntityPower
+    from spacy_power.pipeline.reading import TreeReader
 
     require_english(nlp)
-    finders = [pipe for each, pipe in nlp.pipeline if nlp.get_pipe_meta(each).factory == "power_connotation"]
-    if triggers == "verbs" and any(getattr(pipe, "triggers", triggers) != triggers for pipe in finders):
+    read = TreeReader(nlp)
+    if triggers == "verbs" and any(pipe.triggers != triggers for pipe in read.pipes("power_connotation")):
         raise PowerError('The pipeline\'s power_connotation finds the events, so give triggers="verbs" to that.')
     return EntityPower(
+        read,
         coref=coref,
         clusters_prefix=clusters_prefix,
         kinds=kinds,
@@ -108,13 +112,12 @@ def make_entity_power(
         encoder=encoder,
         cast=cast,
         triggers=triggers,
-        pipe_config=nlp.get_pipe_config,
     )
 
 
 @Language.factory(
     "power_coref",
-    requires=[*_PARSE, "doc.ents"],
+    requires=_PARSE,
     assigns=["doc.spans"],
     default_config={
         "model": {"@architectures": "spacy_power.Resolver.v1"},
@@ -122,7 +125,7 @@ def make_entity_power(
         "clusters_prefix": "coref_clusters",
         "encoder": None,
     },
-    default_score_weights={"coref_link_acc": 0.7, "coref_kind_acc": 0.3},
+    default_score_weights={"coref_link_acc": 1.0},
 )
 def make_power_coref(
     nlp: Language, name: str, model: Model, weights: str | None, clusters_prefix: str, encoder: str | None
@@ -148,12 +151,14 @@ def build_resolver(
     encoder: str | None = None,
     revision: str | None = None,
     layers: int | None = None,
-    features: str = "spacy_power.CorefFeatures.v1",
+    features: str = "spacy_power.CorefFeatures.v2",
 ) -> Model:
-    """Build the resolver's network; see `build_network`."""
+    """Build the resolver's network; see `build_network`. An encoder is named only by an older saved pipeline."""
     from spacy_power.entities.ranker.network import build_network
 
-    return build_network(width, encoder, revision, layers, features)
+    model = build_network(width, features)
+    model.attrs["encoder"] = encoder
+    return model
 
 
 @registry.readers("spacy_power.CorefCorpus.v1")

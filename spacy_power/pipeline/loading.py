@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy_power.errors import PowerError
 
 
-def load_parser(name: str | PathLike[str]) -> Language:
-    """Load an English pipeline from an installed package or a folder."""
+def load_parser(name: str | PathLike[str], *, entities: bool = True) -> Language:
+    """Load an English pipeline from an installed package or a folder, with or without its recogniser of `entities`."""
     name = fspath(name)
     package = name.replace("-", "_")  # pip lists en_core_web_sm as en-core-web-sm.
     is_installed = package in spacy.util.get_installed_models()
@@ -19,7 +19,7 @@ def load_parser(name: str | PathLike[str]) -> Language:
             f"The spaCy pipeline {name!r} is not installed, and no folder of that name holds one. "
             f"Install it with: python -m spacy download {package if package.isidentifier() else 'en_core_web_sm'}"
         )
-    nlp = spacy.load(package if is_installed else Path(name) if Path(name).is_dir() else name)
+    nlp = spacy.load(package if is_installed else Path(name) if Path(name).is_dir() else name, exclude=[] if entities else ["ner"])
     require_english(nlp)
     return nlp
 

@@ -56,10 +56,10 @@ def read(words: Sequence[Word], weights: Weights) -> Reading:
     """Read a document's words. The result depends on nothing else."""
     encoder, flags = load_encoder(weights), layout(words)
     reading = Reading({name: np.zeros((len(words), len(each)), np.float32) for name, each in HEADS.tags.items()})
-    pairs = []
-    for window in windows(words):
+    pairs, cut = [], list(windows(words))
+    shown = (blind([word.text for word in words[start:end]], flags[start:end]) for start, _, end in cut)
+    for window, (_, vectors) in zip(cut, encoder.read_all(shown), strict=True):
         part = slice(window.start, window.end)
-        vectors = encoder(*blind([word.text for word in words[part]], flags[part])).vectors
         paragraphs = np.array([word.paragraph for word in words[part]])
         pairs.append(_read_window(reading, window, vectors, paragraphs))
     pairs.append((np.array([np.iinfo(np.int64).max]), np.zeros(1, np.float32)))  # So that every search ends on a pair.

@@ -76,7 +76,7 @@ class Personas:
             )
             mentions = mentions.assign(wording=mentions["wording"].str.lower(), n=1)
             wordings = mentions
-        events = events[events["role"] != "target"]
+        events = events[events["role"].isin(["agent", "theme"])]
         uses = events.assign(doc=events["doc_id"].astype(int), passage=events["sentence_id"] // _PASSAGE_SENTENCES)
         return cls(
             uses.assign(score=uses[dimension])[["persona", "doc", "passage", "predicate", "role", "score"]],

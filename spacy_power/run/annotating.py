@@ -11,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 from spacy_power.corpus.cleaning import clean_layout
 from spacy_power.corpus.document import Document
 from spacy_power.corpus.sections import layout_of
-from spacy_power.frames.tree import LAYOUT, Tree, read_tree
+from spacy_power.frames.tree import LAYOUT, Tree
 from spacy_power.layout.blocks import Layout
 from spacy_power.layout.cleaned import Cleaned
 from spacy_power.pipeline.casting import Chapter, DocumentDetails
@@ -48,6 +48,8 @@ class Annotator:
         layout, cleaned = self._clean(document)
         if packed := parsed if document.parse is None else [document.parse]:
             doc = join([doc for each in packed for doc in DocBin().from_bytes(each).get_docs(self.nlp.vocab)])
+            if document.parse is not None:  # Most Docs have the entities of spaCy's recogniser, which are not the user's.
+                doc.ents = [span for span in doc.ents if span.id]
         else:
             doc = self.parser.parse(cleaned.text, advance)
         return self._annotate([document], [(layout, cleaned)], [doc])[0]
@@ -99,7 +101,7 @@ class Annotator:
             if not isinstance(pipe, PowerConnotation | EntityPower):
                 docs, trees = list(map(pipe, docs)), []
                 continue
-            trees = trees or list(map(read_tree, docs))
+            trees = trees or list(map(pipe.read, docs))
             if isinstance(pipe, EntityPower):
                 pipe.annotate(docs, trees, details)
             else:

@@ -23,6 +23,8 @@ from spacy_power.run.worker import Part, Worker
 Task = tuple[int, list[Document]]
 
 _POLL_SECONDS = 5
+# A long document is read by this many threads of one worker, while the others may have nothing to do.
+_MOST_THREADS = 4
 _worker: Worker  # Set in each worker process as it starts.
 
 
@@ -49,7 +51,8 @@ class _Running:
             return self.unreported
         if self.analysis is None:
             parsed = [share.result() for share in self.shares]
-            self.analysis = self.pool.submit(Worker.__call__, self.documents, parsed if all(parsed) else ())
+            threads = min(self.pool.size(), _MOST_THREADS) if parsed else 1
+            self.analysis = self.pool.submit(Worker.__call__, self.documents, parsed if all(parsed) else (), threads)
         return [self.analysis]
 
 

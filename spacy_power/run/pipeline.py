@@ -18,10 +18,15 @@ from spacy_power import __version__
 from spacy_power.errors import PowerError
 from spacy_power.pipeline.connotation import in_context_scorer
 from spacy_power.pipeline.loading import load_parser
+from spacy_power.pipeline.reading import stock_recogniser
 from spacy_power.run.study_options import DocumentOptions, StudyOptions
 
 DEFAULT_MODEL = "en_core_web_sm"
 COMPONENTS = ("power_connotation", "entity_power")
+_WITHOUT_ENTITIES = {
+    *("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"),
+    *("ner", "entity_ruler", "span_ruler", "power_coref", *COMPONENTS),
+}
 _OPTIONS_KEY = "spacy_power_documents"
 
 Settings = Mapping[str, Mapping[str, Any]]
@@ -55,7 +60,10 @@ def build_pipeline(
     if isinstance(nlp, Language):
         own = srsly.pickle_loads(srsly.pickle_dumps(nlp))
     else:
-        own = load_parser(str(nlp or DEFAULT_MODEL))
+        own = load_parser(str(nlp or DEFAULT_MODEL), entities=nlp not in (None, DEFAULT_MODEL))
+    # The reader finds the names, so spaCy's recogniser runs only where a component of the user's may want it.
+    if (recogniser := stock_recogniser(own)) and {factory(own, name) for name in own.pipe_names} <= _WITHOUT_ENTITIES:
+        own.remove_pipe(recogniser)
     present = _ours(own)
     # A power_connotation that is added here takes over from entity_power, and keeps its triggers.
     triggers = settings.get("entity_power", {}).get("triggers", "all")
@@ -71,9 +79,11 @@ def build_pipeline(
         if component not in present:
             config = {"triggers": triggers, **config} if component == "power_connotation" else config
             try:
-                own.add_pipe(component, config=config, before=present.get("entity_power"))
+                added: Any = own.add_pipe(component, config=config, before=present.get("entity_power"))
             except ConfigValidationError as error:
                 raise PowerError(f"The settings of {component} are wrong: {str(error).strip()}") from None
+            if present:  # A saved pipeline's reader serves both.
+                added.read = cast(Any, own.get_pipe(next(iter(present.values())))).read
     _apply(options or StudyOptions(), own)
     # A pipeline that cannot work should say so now and once, not for each document.
     entity_power: Any = own.get_pipe(_ours(own)["entity_power"])

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pickle import PicklingError
 from typing import Any, NamedTuple
 
 import srsly
-import torch
 from spacy.language import Language
 from spacy.tokens.underscore import Underscore
 from threadpoolctl import threadpool_limits
 
 from spacy_power.corpus.document import Document
 from spacy_power.errors import PowerError
+from spacy_power.network.encoder import THREADS
 from spacy_power.run.annotating import Annotator
 from spacy_power.run.options import Advance
 from spacy_power.run.parsing import Batch
@@ -57,19 +58,20 @@ class Worker:
         return {**vars(self), "_annotator": None, "_extensions": _pack_extensions()}
 
     def __call__(
-        self, documents: Sequence[Document], parsed: Sequence[bytes] = (), advance: Advance | None = None
+        self, documents: Sequence[Document], parsed: Sequence[bytes] = (), threads: int = 1, advance: Advance | None = None
     ) -> Part:
         """Analyse one part. A document that fails is listed, and the others finish.
 
         Args:
             documents: The part.
             parsed: What `parse` gave for each of the part's `shares`, if they were parsed ahead.
+            threads: How many windows the encoders may read at once.
             advance: Told of progress within a long document.
         """
         annotator = self._ready()
         rows: dict[TableName, list[Row]] = {name: [] for name in TABLES}
         failed = []
-        with _one_thread(), _collecting_seldom():
+        with _one_thread(threads), _collecting_seldom():
             runs = deque(annotator.runs(documents))
             while runs:
                 first, *others = run = runs.popleft()
@@ -124,15 +126,16 @@ def _pack_extensions() -> list[bytes]:
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def _one_thread(windows: int = 1) -> Iterator[None]:
     """Compute on one thread for a while: sums then round alike however many cores or workers there are."""
-    previous = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
+    torch = sys.modules.get("torch")
+    with ExitStack() as stack:
+        if torch:
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
+        stack.callback(THREADS.reset, THREADS.set(windows))
         with threadpool_limits(1):
             yield
-    finally:
-        torch.set_num_threads(previous)
 
 
 @contextmanager

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 from spacy.tokens import Doc
+from spacy_power.connotation.in_context.stored import BUNDLED, StoredModel
+from spacy_power.entities.mentions.people import hidden_words
 
 from spacy_power import PowerError
 from spacy_power.connotation.in_context.scorer import InContextScorer
-from spacy_power.connotation.in_context.stored import BUNDLED, StoredModel
-from spacy_power.entities.mentions.people import hidden_words
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import srsly
+from spacy_power.entities.ranker.blinding import blind_words
 
 from spacy_power.entities.mentions.mention import ParsedDocument
-from spacy_power.entities.ranker.blinding import blind_words
 from spacy_power.entities.ranker.features.pair_table import Fact, cross
 from spacy_power.entities.ranker.features.sets import FIRST_FEATURES, feature_set
 from spacy_power.entities.ranker.resolver import Resolver

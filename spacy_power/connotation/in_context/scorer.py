@@ -74,15 +74,15 @@ class InContextScorer:
 
 
 def _predict(weights: Weights, tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> np.ndarray:
-    encoder = load_encoder(weights)
-    asked = {clause.verb: clause.participants for clause in clauses}
+    asked = {clause.verb: clause.participants for clause in clauses if clause.participants}
+    due = [passage for passage in passages(tree, clauses, hidden) if not asked.keys().isdisjoint(passage.places)]
     scores: dict[Word, list[list[float]]] = {}
-    for words, flags, places in passages(tree, clauses, hidden):
-        if triggers := [word for word in places if asked.get(word)]:
-            vectors, rows = encoder(words, flags).vectors, np.array([places[word] for word in triggers])
-            roles = {role for word in triggers for role, _ in asked[word]}
-            tables = {role: [HEADS.pair(f"{score} {role}", vectors, rows) for score in SCORES] for role in roles}
-            for row, word in enumerate(triggers):
-                # A participant that lies outside the passage is read at the trigger.
-                scores[word] = [[each[row, places.get(head, rows[row])] for each in tables[role]] for role, head in asked[word]]
-    return np.array([pair for clause in clauses for pair in scores.get(clause.verb, ())])
+    for (_, _, places), (_, vectors) in zip(due, load_encoder(weights).read_all(each[:2] for each in due), strict=True):
+        triggers = [word for word in places if word in asked]
+        rows = np.array([places[word] for word in triggers])
+        roles = {role for word in triggers for role, _ in asked[word]}
+        tables = {role: [HEADS.pair(f"{score} {role}", vectors, rows) for score in SCORES] for role in roles}
+        for row, word in enumerate(triggers):
+            # A participant that lies outside the passage is read at the trigger.
+            scores[word] = [[each[row, places.get(head, rows[row])] for each in tables[role]] for role, head in asked[word]]
+    return np.array([pair for word in asked for pair in scores[word]])

@@ -42,7 +42,7 @@ class Passage(NamedTuple):
 
 def hidden_words(tree: Tree, people_words: Container[str] = frozenset()) -> set[Word]:
     """Return the words that say who someone is: names, and the pronouns and nouns for people and their groups."""
-    return {word for word in tree.words if word.lower in people_words or word.lemma in people_words or _says_who(word)}
+    return {word for word in tree.words if _says_who(word) or (word.phrase and (word.lower in people_words or word.lemma in people_words))}
 
 
 def passages(tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> Iterator[Passage]:

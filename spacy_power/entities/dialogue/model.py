@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
-from safetensors.numpy import save_file
 
 from spacy_power.entities.dialogue.candidates import NOBODY
 from spacy_power.entities.dialogue.chain import Array, pair_probabilities
 from spacy_power.entities.dialogue.features import FEATURE_SET, Dialogue
-from spacy_power.entities.tables import BUNDLED
 from spacy_power.errors import PowerError
+from spacy_power.network.weights import Weights
 
-BUNDLED_SPEAKERS = BUNDLED / "speakers.safetensors"
 # Scores are squashed into this range before they are exponentiated, so that no evidence is beyond doubt.
 _LARGEST_SCORE = 8.0
 
@@ -64,48 +57,24 @@ def run_network(xp: ModuleType, weights: Mapping[str, Array], inputs: Inputs) ->
     return probabilities.sum(-1), probabilities.sum(-2)
 
 
-@dataclass(frozen=True)
 class SpeakerModel:
-    """Networks whose probabilities are averaged, and the names of the features that they read.
+    """Networks whose probabilities are averaged.
 
-    Attributes:
-        turn_features: In the order of the weights' rows.
-        candidate_features: Likewise.
-        weights: Each array has the networks on its first axis.
+    Args:
+        weights: Each array has the networks on its first axis. The description names the features of its rows.
     """
 
-    turn_features: list[str]
-    candidate_features: list[str]
-    weights: dict[str, NDArray]
+    def __init__(self, weights: Weights) -> None:
+        if (found := weights.description["features"]) != FEATURE_SET:
+            raise PowerError(f"The model of speakers reads feature set {found}, not {FEATURE_SET}. Upgrade spacy_power.")
+        self.weights, arrays = weights, weights.arrays()
+        self._networks = [dict(zip(arrays, own, strict=True)) for own in zip(*arrays.values(), strict=True)]
 
     def predict(self, dialogue: Dialogue) -> tuple[NDArray, NDArray]:
         """Return, for each turn and candidate, the probability of speaking and that of hearing."""
-        return self.run(stack_features(dialogue, self.turn_features, self.candidate_features))
+        return self.run(stack_features(dialogue, *map(self.weights.description.__getitem__, ("turn", "candidate"))))
 
     def run(self, inputs: Inputs) -> tuple[NDArray, NDArray]:
         """Do the same for features that are already laid out."""
-        networks = (dict(zip(self.weights, arrays, strict=True)) for arrays in zip(*self.weights.values(), strict=True))
-        speakers, hearers = np.mean([run_network(np, network, inputs) for network in networks], axis=0)[:, :, 0]
+        speakers, hearers = np.mean([run_network(np, network, inputs) for network in self._networks], axis=0)[:, :, 0]
         return speakers, hearers
-
-    def to_disk(self, path: Path) -> None:
-        """Save it in half precision."""
-        features = {"set": FEATURE_SET, "turn": self.turn_features, "candidate": self.candidate_features}
-        weights = {name: array.astype(np.float16) for name, array in self.weights.items()}
-        save_file(weights, path, metadata={"features": json.dumps(features)})
-
-    @classmethod
-    def from_disk(cls, path: Path) -> SpeakerModel:
-        """Read what `to_disk` wrote."""
-        with safe_open(path, "numpy") as file:
-            features = json.loads(file.metadata()["features"])
-            weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
-        if features["set"] != FEATURE_SET:
-            raise PowerError(f"{path} reads feature set {features['set']}, not {FEATURE_SET}. Train it again.")
-        return cls(features["turn"], features["candidate"], weights)
-
-
-@cache
-def bundled_model() -> SpeakerModel:
-    """Return the model that `spacy project run speakers` trains."""
-    return SpeakerModel.from_disk(BUNDLED_SPEAKERS)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from spacy_power.entities.dialogue.candidates import N_STRANGERS
 from spacy_power.entities.dialogue.credits import find_credited
 from spacy_power.entities.dialogue.features import Dialogue, describe_dialogue
-from spacy_power.entities.dialogue.model import bundled_model
 from spacy_power.entities.dialogue.narrators import Narration
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.dialogue.turns import Turn, find_turns
@@ -40,7 +39,7 @@ def link_dialogue(
     people: Container[Cluster],
     *,
     pronouns: bool,
-    judge: Judge | None = None,
+    judge: Judge,
 ) -> list[Turn]:
     """Join each quoted "I" to its speaker and "you" to its hearer, and return the turns, the outer ones first.
 
@@ -51,14 +50,14 @@ def link_dialogue(
         clusters: With the narration's pronouns and nouns already resolved.
         people: The clusters that are single persons.
         pronouns: False only keeps the voices apart.
-        judge: By default the bundled model.
+        judge: What judges who speaks and hears each turn.
     """
     talkers = {clusters[tag.speaker] for tag in tags if tag.speaker and _is_one_being(tag.speaker)}
     persons = {m for m in document.mentions if clusters[m] in people or clusters[m] in talkers or m.family == "I"}
     turns = list(_labelled_turns(document, narration))
     for level, dialogue in _find_dialogues(document, tags, clusters, persons):
         if dialogue:
-            chances = (judge or bundled_model().predict)(dialogue)
+            chances = judge(dialogue)
             _assign(document, dialogue, chances, narration, clusters, revise_tags=pronouns)
         for turn, speaker in find_credited(document, level).items():
             turn.speaker, turn.spoken = speaker, True

@@ -14,7 +14,6 @@ from spacy_power.entities.linking.descriptions import can_restate
 from spacy_power.entities.linking.genders import fit, weigh_genders
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.resolver import Probabilities
-from spacy_power.entities.tables import MOSTLY
 
 # Candidates beyond the likeliest few carry too little probability to change a choice.
 _LIKELIEST = 8
@@ -171,7 +170,7 @@ def _support(
 
 def _is_thing(mention: Mention) -> bool:
     """Whether the reader is sure that it is a house, say, which "she" cannot mean."""
-    is_worded = mention.form in ("NAME", "NOUN") and not mention.personal and mention.alias < 0 or bool(mention.known_as)
+    is_worded = (mention.form in ("NAME", "NOUN") and not mention.personal and mention.alias < 0) or bool(mention.known_as)
     return is_worded and mention.kinds.person < _NEGLIGIBLE * 100 and mention.noun.category != "animal"
 
 

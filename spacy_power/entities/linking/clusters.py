@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from spacy_power.entities.mentions.mention import Mention
 from spacy_power.entities.mentions.members import CastMember
+from spacy_power.entities.mentions.mention import Mention
 
 _GENDERS = {"she": "f", "he": "m"}
 # In a long text a wrong parse or link will set any two mentions apart, so one sign in this many mentions is needed.

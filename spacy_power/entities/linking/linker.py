@@ -18,8 +18,8 @@ from spacy_power.entities.linking.genders import settle_genders
 from spacy_power.entities.linking.kinds import Kind, kind_of
 from spacy_power.entities.linking.syntax import is_predicate, link_by_syntax
 from spacy_power.entities.mentions.finding import find_mentions
-from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.mentions.members import CastMember
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.matching import assign_aliases
 from spacy_power.entities.ranker.features.table import MOSTLY
 from spacy_power.entities.ranker.resolver import Probabilities
@@ -56,10 +56,10 @@ def link(
     document: ParsedDocument,
     tags: list[Tag],
     probabilities: Probabilities,
+    speakers: Judge,
     given: Iterable[list[Mention]] = (),
     *,
     pronouns: bool = True,
-    speakers: Judge | None = None,
 ) -> Links:
     """Cluster the mentions.
 
@@ -67,9 +67,9 @@ def link(
         document: The document.
         tags: Its speech tags.
         probabilities: The network's view of it.
+        speakers: What judges who speaks and hears each turn.
         given: Clusters from another component. They stay whole and apart.
         pronouns: False links no pronoun to a name or noun, and nouns only by grammar and wording.
-        speakers: What judges who speaks and hears each turn, instead of the bundled model.
     """
     clusters = Clusters(document.mentions, document.cast)
     settled = _impose(given, clusters)

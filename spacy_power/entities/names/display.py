@@ -15,8 +15,13 @@ from spacy_power.entities.names.comparing import Core
 from spacy_power.entities.names.parsing import in_order, without_trailer
 from spacy_power.entities.tables import given_names, nouns
 from spacy_power.entities.words import GIVEN_NAME_TITLES
-from spacy_power.frames.titles import NAME_PARTICLES, is_title
-from spacy_power.frames.titles import KINSHIP_TITLES, MILITARY_TITLES, NOBLE_TITLES, SURE_TITLES
+from spacy_power.frames.titles import (
+    KINSHIP_TITLES,
+    MILITARY_TITLES,
+    NOBLE_TITLES,
+    SURE_TITLES,
+    is_title,
+)
 from spacy_power.frames.word import Word
 
 Pronouns = Literal["she", "he", "they"]

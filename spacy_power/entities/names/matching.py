@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from itertools import count
 from statistics import fmean
 
-from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.mentions.members import CastMember
+from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names import evidence
 from spacy_power.entities.names.evidence import Wordings
 from spacy_power.entities.names.institutions import institution_bearers, institution_key
@@ -18,9 +18,9 @@ from spacy_power.entities.names.marriages import marriages
 from spacy_power.entities.names.matcher import Bearer, Matcher, Use
 from spacy_power.entities.names.parsing import Name, parse_name, standard_title
 from spacy_power.entities.names.sharing import DOMINANCE, share_out
-from spacy_power.reader.genders import given_names
 from spacy_power.frames.titles import MILITARY_TITLES, NOBLE_TITLES
 from spacy_power.frames.words import words
+from spacy_power.reader.genders import given_names
 
 _POSSIBLY, _LIKELY, _SURELY = 0.15, 0.5, 0.9
 _GENDERS = {"she": "f", "he": "m"}

@@ -6,8 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from spacy_power.entities.words import COMPANY_SUFFIXES, NAME_SUFFIXES
-from spacy_power.frames.titles import NAME_PARTICLES
-from spacy_power.frames.titles import COURTESY_TITLES, FEMININE_TITLES, MASCULINE_TITLES, SURE_TITLES, TITLES
+from spacy_power.frames.titles import (
+    COURTESY_TITLES,
+    FEMININE_TITLES,
+    MASCULINE_TITLES,
+    NAME_PARTICLES,
+    TITLES,
+)
 
 _TRAILER = re.compile(r"(?<=\w)(?:['’]s)?(?:$|[,.;:!?]*(?:--|—).*)", re.DOTALL)
 _ARABIC_ARTICLE = re.compile(r"^[ae]l-(?=\w)")

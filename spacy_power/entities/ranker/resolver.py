@@ -1,96 +1,80 @@
-"""A network with its vocabulary and encoder: what turns a document into probabilities, and how it is stored."""
+"""What turns a document into the probabilities of its links, and how that is stored."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import srsly
 from scipy.special import softmax
 from thinc.api import Model
 
+from spacy_power.entities.dialogue.model import SpeakerModel
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.mention import ParsedDocument
-from spacy_power.entities.ranker.features.sets import FIRST_FEATURES, Pairs, feature_set
-from spacy_power.entities.ranker.network import Floats, NetworkInput, Scores, build_network, count_features
-from spacy_power.entities.tables import BUNDLED
+from spacy_power.entities.ranker.features.sets import Pairs, feature_set
+from spacy_power.entities.ranker.network import Floats, NetworkInput, build_network, count_features, parameters
+from spacy_power.entities.ranker.older.stored import convert
 from spacy_power.errors import PowerError
+from spacy_power.network.weights import Weights, bundled
 
-if TYPE_CHECKING:
-    from spacy_power.entities.ranker.encoder import Encoder
-
-FORMAT = 2
-BUNDLED_RESOLVERS = ("fast", "transformer")
+FORMAT = 3
 WEIGHTS_FILE = "resolver.msgpack"
-_SETTINGS = ("width", "encoder", "revision", "layers", "features")
+# The reader's log odds that two mentions are one count this much beside the network's logit. A pair that no window
+# held, and the choice of no antecedent, count as these odds.
+_READERS_SAY, _UNSEEN, _ALONE = 0.5, -2.0, -2.0
 
 
-@dataclass(frozen=True)
-class Probabilities:
-    """The network's probabilities, shaped like `Scores`, and the pairs that they are for."""
+class Probabilities(NamedTuple):
+    """The pairs, and for each anaphor the probability of each candidate and, last, of none."""
 
     pairs: Pairs
-    kinds: Floats
     links: Floats
 
 
 class Resolver:
-    """Judges what each mention is, and which earlier mention it refers to.
+    """Judges which earlier mention each refers to, and holds the model of who speaks.
 
     Args:
         model: A network from `build_network`, trained or not.
-        encoder: A local folder to read the network's encoder from, instead of the hub.
-        averaged_with: Another resolver with the same features, whose probabilities are averaged with the network's.
+
+    Attributes:
+        averaged_with: An older resolver's second network.
     """
 
-    def __init__(
-        self, model: Model[NetworkInput, Scores], encoder: str | None = None, averaged_with: Resolver | None = None
-    ) -> None:
+    def __init__(self, model: Model[NetworkInput, Floats]) -> None:
         self.model = model
         self.features = feature_set(model.attrs["features"])
-        self.encoder_folder = encoder
-        self.averaged_with = averaged_with
+        self.speakers = SpeakerModel(bundled("speakers"))
+        self.averaged_with: Resolver | None = None
+        self._older: tuple[dict[str, Any], dict[str, Floats], str | None] = ({}, {}, None)
 
     @classmethod
     def load(cls, name: str, encoder: str | None = None) -> Resolver:
-        """Read "fast", "transformer", or the folder of a trained pipeline or of its `power_coref`."""
+        """Read the bundled resolver, or that in the folder of a trained pipeline or of its `power_coref`."""
+        if name in ("fast", "transformer"):
+            return cls.from_weights(bundled("resolver"))
         folder = Path(name).expanduser()
-        bundled = [BUNDLED / f"{name}.msgpack"] if name in BUNDLED_RESOLVERS else []
-        for path in (*bundled, folder / WEIGHTS_FILE, folder / "power_coref" / WEIGHTS_FILE):
+        for path in (folder / WEIGHTS_FILE, folder / "power_coref" / WEIGHTS_FILE):
             if path.is_file():
-                resolver = cls.from_bytes(path.read_bytes(), encoder)
-                if name == "transformer":
-                    # The network with the encoder overfits, so it is used in an ensemble with the plain one.
-                    resolver.averaged_with = cls.load("fast")
-                return resolver
-        raise PowerError(f"There is no resolver {name!r}. Use 'fast', 'transformer' or a trained pipeline's folder.")
+                return cls.from_bytes(path.read_bytes(), encoder)
+        raise PowerError(f"There is no resolver {name!r}. Use 'fast' or a trained pipeline's folder.")
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.model.attrs["vocabulary"])}
 
-    @property
-    def encoder(self) -> Encoder | None:
-        """The transformer with the network's present deltas, if it has one. It is loaded on first use."""
-        if self.model.attrs["encoder"] is None:
-            return None
-        if not self.model.has_param("deltas"):
-            self.model.set_param("deltas", self._transformer.new_deltas())
-        self._transformer.adapt(self.model.get_param("deltas"))
-        return self._transformer
-
     @cached_property
-    def _transformer(self) -> Encoder:
-        from spacy_power.entities.ranker.encoder import Encoder
+    def _encoder(self) -> Any:
+        if not self._older[0]:
+            return None
+        from spacy_power.entities.ranker.older.encoder import Encoder
 
-        attrs = self.model.attrs
-        return Encoder(attrs["encoder"], attrs["revision"], attrs["layers"], self.encoder_folder)
+        return Encoder(*self._older)
 
     def learn_vocabulary(self, documents: Iterable[tuple[ParsedDocument, list[Tag]]], fewest: int) -> None:
         """Keep the features that occur in at least `fewest` of these documents."""
@@ -106,76 +90,77 @@ class Resolver:
         return self._featurize(document, *self.features.extract(document, tags))
 
     def _featurize(self, document: ParsedDocument, pairs: Pairs, described: list[list[str]]) -> NetworkInput:
-        inputs = NetworkInput(pairs, count_features(described, self._vocabulary))
-        if encoder := self.encoder:
-            return encoder.read(replace(inputs, windows=encoder.cut(document, pairs)))
-        return inputs
+        added = self._encoder.read(document, pairs) if self._encoder and len(pairs.anaphors) else None
+        return NetworkInput(pairs, count_features(described, self._vocabulary), added)
 
     def predict(self, document: ParsedDocument, tags: list[Tag]) -> Probabilities:
         """Run the network on a document."""
         return self.predict_together([(document, tags)])[0]
 
     def predict_together(self, documents: Sequence[tuple[ParsedDocument, list[Tag]]]) -> list[Probabilities]:
-        """Run the network once on several short documents. An encoder reads one at a time."""
-        if len(documents) > 1 and self.encoder:
+        """Run the network once on several short documents, and weigh its logits with the reader's."""
+        if len(documents) > 1 and self._encoder:
             return [self.predict(*each) for each in documents]
         several, described = zip(*(self.features.extract(*each) for each in documents), strict=True)
         pairs, rows = Pairs.stack(several), [row for each in described for row in each]
-        kinds = links = np.zeros((0, 0), np.float32)
-        if pairs.mentions:
+        links = np.zeros((0, 0), np.float32)
+        if len(pairs.anaphors):
+            odds = np.concatenate([_readers_odds(each, own) for (each, _), own in zip(documents, several, strict=True)])
             ensemble = [self, self.averaged_with] if self.averaged_with else [self]
-            votes = [each.model.predict(each._featurize(documents[0][0], pairs, rows)) for each in ensemble]
-            kinds, links = (softmax(logits, axis=2).mean(axis=0) for logits in zip(*votes, strict=True))
-        own_kinds = np.split(kinds, np.cumsum([len(each.mentions) for each in several]))
-        own_links = np.split(links, np.cumsum([len(each.anaphors) for each in several]))
-        return list(map(Probabilities, several, own_kinds, own_links))
+            votes = np.array([each.model.predict(each._featurize(documents[0][0], pairs, rows)) for each in ensemble])
+            links = softmax(votes + _READERS_SAY * odds, axis=2).mean(axis=0)
+        return list(map(Probabilities, several, np.split(links, np.cumsum([len(each.anaphors) for each in several]))))
 
     def describe(self) -> dict[str, Any]:
-        """Return what identifies the weights and the encoder."""
-        attrs = self.model.attrs
-        checksum = sha256(self.to_bytes()).hexdigest()[:16]
-        return {"checksum": checksum, "encoder": attrs["encoder"], "revision": attrs["revision"]}
+        """Return what identifies the weights."""
+        weights = self.to_weights()
+        encoder = weights.description.get("encoder")
+        return {"checksum": weights.checksum, "speakers": self.speakers.weights.checksum, "encoder": encoder}
 
-    def to_bytes(self) -> bytes:
-        """Serialize the network in half precision, with the encoder's deltas but not the encoder."""
-        weights = [
-            {name: node.get_param(name).astype("<f2") for name in node.param_names if node.has_param(name)}
-            for node in self.model.walk()
-        ]
-        return srsly.msgpack_dumps({
-            "format": FORMAT,
-            "settings": {name: self.model.attrs[name] for name in _SETTINGS},
-            "vocabulary": self.model.attrs["vocabulary"],
-            "weights": [{name: (array.shape, array.tobytes()) for name, array in node.items()} for node in weights],
-            **({"averaged_with": self.averaged_with.to_bytes()} if self.averaged_with else {}),
-        })  # fmt: skip
+    def to_weights(self) -> Weights:
+        """Pack the network in half precision."""
+        settings, arrays, _ = self._older
+        arrays = arrays | {key: node.get_param(name) for key, node, name in parameters(self.model) if node.has_param(name)}
+        own = {name: self.model.attrs[name] for name in ("width", "features", "vocabulary")}
+        return Weights.build("resolver", {key: each.astype(np.float16) for key, each in arrays.items()}, **own, **settings)
+
+    @classmethod
+    def from_weights(cls, weights: Weights, encoder: str | None = None) -> Resolver:
+        """Read what `to_weights` packed. An older resolver's `encoder` is read from that folder, or from the hub."""
+        settings, arrays = weights.description, weights.arrays()
+        resolver = cls(build_network(settings["width"], settings["features"]))
+        resolver.model.attrs["vocabulary"] = settings["vocabulary"]
+        for key, node, name in parameters(resolver.model):
+            if key in arrays:
+                node.set_param(name, arrays.pop(key))
+        if settings.get("encoder"):
+            resolver._older = {name: settings[name] for name in ("encoder", "revision", "layers")}, arrays, encoder
+        return resolver
+
+    def to_bytes(self, **more: bytes) -> bytes:
+        """Serialize the networks, the model of speakers and `more`."""
+        networks = [each.to_weights().data for each in (self, self.averaged_with) if each]
+        return srsly.msgpack_dumps({"format": FORMAT, "networks": networks, "speakers": self.speakers.weights.data, **more})
 
     @classmethod
     def from_bytes(cls, data: bytes, encoder: str | None = None) -> Resolver:
-        """Read what `to_bytes` wrote."""
+        """Read what `to_bytes` wrote, in any release."""
         stored = srsly.msgpack_loads(data)
-        if stored["format"] == 1:
-            stored = _from_format_1(stored)
-        elif stored["format"] != FORMAT:
+        if stored["format"] not in (1, 2, FORMAT):
             raise PowerError(f"The saved resolver has format {stored['format']!r}, not {FORMAT}. Upgrade spacy_power.")
-        model = build_network(**stored["settings"])
-        model.attrs["vocabulary"] = stored["vocabulary"]
-        for node, weights in zip(model.walk(), stored["weights"], strict=True):
-            for name, (shape, raw) in weights.items():
-                node.set_param(name, np.frombuffer(raw, "<f2").reshape(shape).astype(np.float32))
-        other = stored.get("averaged_with")
-        return cls(model, encoder, cls.from_bytes(other) if other else None)
+        networks = [Weights(each, "resolver") for each in stored["networks"]] if "networks" in stored else convert(stored)
+        resolver, *others = (cls.from_weights(each, encoder) for each in networks)
+        resolver.averaged_with = others[0] if others else None
+        if "speakers" in stored:
+            resolver.speakers = SpeakerModel(Weights(stored["speakers"], "speakers"))
+        return resolver
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Resolver.from_bytes, (self.to_bytes(), self.encoder_folder)
+        return Resolver.from_bytes, (self.to_bytes(), self._older[2])
 
 
-def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 named no features, and had other keys for two matrices and for the ensemble."""
-    renamed = {"traits": "mentions", "values": "pairs"}
-    return {
-        "settings": stored["settings"] | {"features": FIRST_FEATURES},
-        "vocabulary": stored["vocabulary"],
-        "weights": [{renamed.get(name, name): array for name, array in node.items()} for node in stored["weights"]],
-        "averaged_with": stored.get("partner"),
-    }
+def _readers_odds(document: ParsedDocument, pairs: Pairs) -> Floats:
+    """The network never learns from these: the reader has seen its training texts, and is too often right there."""
+    lasts = np.array([-1 if mention.members else mention.last.i for mention in pairs.mentions], np.int64)
+    odds = document.tree.reading.same(lasts[pairs.anaphors, None], lasts[pairs.candidates])
+    return np.column_stack([np.nan_to_num(odds, nan=_UNSEEN), np.full(len(odds), _ALONE)]).astype(np.float32)

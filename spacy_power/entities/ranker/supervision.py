@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,53 +14,46 @@ from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.linking.syntax import link_by_syntax
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.sets import Pairs
-from spacy_power.entities.ranker.network import KINDS, Encoded, Floats, NetworkInput, Scores
+from spacy_power.entities.ranker.network import Floats, NetworkInput
 
 _EXCLUDED = -1e9
 
 
 class Targets(NamedTuple):
-    """The right answers, shaped like `Scores`.
+    """The right answers, shaped like the network's logits.
 
     Attributes:
-        kinds: Which kinds each mention may be; all of them where it is not known.
         right: Which choices are right for each anaphor.
         judged: Which choices are known to be right or wrong.
         weights: How much each anaphor counts in the loss.
     """
 
-    kinds: NDArray[np.bool_]
     right: NDArray[np.bool_]
     judged: NDArray[np.bool_]
     weights: Floats
 
 
 def find_targets(
-    document: ParsedDocument, pairs: Pairs, gold: Sequence[tuple[str, list[Mention]]], *, partial: bool, weight: float
+    document: ParsedDocument, pairs: Pairs, gold: Sequence[list[Mention]], *, partial: bool, weight: float
 ) -> Targets:
     """Line up gold clusters with the network's choices.
 
     Args:
         document: The document.
         pairs: Its anaphors and candidates.
-        gold: Each cluster's label (one of KINDS, "group", or "" for someone of any kind) and mentions.
+        gold: Each cluster's mentions.
         partial: Whether only some people are marked. If false, an unmarked mention is a thing.
         weight: How much each of its anaphors counts.
     """
-    number_of = {mention: number for number, (_, mentions) in enumerate(gold) for mention in mentions}
+    number_of = {mention: number for number, mentions in enumerate(gold) for mention in mentions}
     # Corpora differ on whether appositions and the like corefer, and we always take them to.
     grammar = Clusters(document.mentions)
     link_by_syntax(document, grammar)
     by_grammar: dict[object, int] = {}
-    for mention in sorted(number_of, key=lambda m: -len(gold[number_of[m]][1])):
+    for mention in sorted(number_of, key=lambda m: -len(gold[number_of[m]])):
         by_grammar.setdefault(grammar[mention], number_of[mention])
     marked = np.array([number_of.get(m, -1) for m in pairs.mentions], dtype=np.int64)
     implied = np.array([by_grammar.get(grammar[m], -1) for m in pairs.mentions], dtype=np.int64)
-
-    kinds = np.full((len(marked), len(KINDS)), partial) | (np.array(KINDS) == "thing")
-    for i in np.flatnonzero(marked >= 0):
-        label = {"group": "person", "other": "thing"}.get(gold[marked[i]][0], gold[marked[i]][0])
-        kinds[i] = [kind == label if label in KINDS else kind != "thing" for kind in KINDS]
 
     exists = pairs.candidates >= 0
     own = marked[pairs.anaphors, None]
@@ -81,7 +74,6 @@ def find_targets(
         # Only the marked pronouns were asked about.
         judged &= is_pronoun[pairs.anaphors, None]
     return Targets(
-        kinds,
         np.hstack([right & judged, alone | ~judged.any(axis=1, keepdims=True)]),
         np.hstack([judged, np.ones_like(alone)]),
         np.full(len(alone), weight, np.float32),
@@ -90,35 +82,15 @@ def find_targets(
 
 def stack(batch: Sequence[NetworkInput], targets: Sequence[Targets]) -> tuple[NetworkInput, Targets]:
     """Join documents into one, so that a training step runs the network once."""
-    each = [inputs.pairs for inputs in batch]
-    offsets = np.cumsum([0, *(len(pairs.mentions) for pairs in each[:-1])])
-    pairs = Pairs(
-        [mention for pairs in each for mention in pairs.mentions],
-        np.concatenate([p.anaphors + offset for p, offset in zip(each, offsets, strict=True)]),
-        np.concatenate([p.candidates + offset * (p.candidates >= 0) for p, offset in zip(each, offsets, strict=True)]),
-        np.concatenate([pairs.features for pairs in each]),
-    )
-    parts = [inputs.encoded for inputs in batch if inputs.encoded]
-    encoded = Encoded(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
-    pair_offsets = np.cumsum([0, *(len(pairs.features) for pairs in each[:-1])])
-    windows = [
-        window._replace(mentions=window.mentions + offset, pairs=window.pairs + pair_offset)
-        for inputs, offset, pair_offset in zip(batch, offsets, pair_offsets, strict=True)
-        for window in inputs.windows
-    ]
-    inputs = NetworkInput(pairs, vstack([inputs.mention_features for inputs in batch], format="csr"), windows, encoded)
+    added: Any = tuple(map(np.concatenate, zip(*(each.added for each in batch if each.added), strict=True))) or None
+    features = vstack([each.mention_features for each in batch], format="csr")
+    inputs = NetworkInput(Pairs.stack([each.pairs for each in batch]), features, added)
     return inputs, Targets(*map(np.concatenate, zip(*targets, strict=True)))
 
 
-def loss_and_gradient(scores: Scores, targets: Targets) -> tuple[float, Scores]:
+def loss_and_gradient(logits: Floats, targets: Targets) -> tuple[float, Floats]:
     """Return the negative log of the probability that falls on any right answer, and its gradient."""
-    kind_losses, d_kinds = _marginal(scores.kinds, targets.kinds)
-    link_losses, d_links = _marginal(np.where(targets.judged, scores.links, _EXCLUDED), targets.right)
-    return float(kind_losses.sum() + link_losses @ targets.weights), Scores(d_kinds, d_links * targets.weights[:, None])
-
-
-def _marginal(logits: NDArray[np.floating], right: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    if not len(logits):
-        return np.zeros(0, np.float32), logits.astype(np.float32)
-    guesses, truths = softmax(logits, axis=1), softmax(np.where(right, logits, _EXCLUDED), axis=1)
-    return -np.log((guesses * right).sum(axis=1).clip(1e-12)), (guesses - truths).astype(np.float32)
+    guesses = softmax(np.where(targets.judged, logits, _EXCLUDED), axis=1)
+    truths = softmax(np.where(targets.right & targets.judged, logits, _EXCLUDED), axis=1)
+    losses = -np.log((guesses * targets.right).sum(axis=1).clip(1e-12))
+    return float(losses @ targets.weights), ((guesses - truths) * targets.weights[:, None]).astype(np.float32)

@@ -23,6 +23,8 @@ def find_credits(frames: Iterable[Located], mentions: list[Located]) -> Iterator
             for _, _, head in frame[role]:
                 if mention := mention_at.get(start + head):
                     entity = mention.start + mention.record["anchor"]
+                    if role == "owner" and any(entity == other for _, other in credits):
+                        continue  # "She broke her arm" is one event of hers.
                     credits.setdefault((role, entity), (role, head, mention.start - start, mention.end - start))
         if credits:
             yield Located(start, end, {"credits": list(credits.values())})

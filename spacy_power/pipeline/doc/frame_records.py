@@ -13,15 +13,15 @@ from spacy_power.frames.tree import Tree
 from spacy_power.frames.word import Word
 from spacy_power.pipeline.doc import records
 
-_COPIED = ("predicate", "trigger", "passive", "negated", "reflexive", "auxiliary", "modality")
+_COPIED = ("predicate", "trigger", "passive", "negated", "reflexive", "modality")
 
 
-def clause_fields(tree: Tree, clause: Clause) -> dict[str, Any]:
+def clause_fields(clause: Clause) -> dict[str, Any]:
     """Return a clause as plain data. An argument is the offsets of its start, its end and its head."""
     origin = clause.verb.start
 
     def place(head: Word) -> tuple[int, int, int]:
-        first, last = extent(tree, head)
+        first, last = extent(head)
         return first.start - origin, last.end - origin, head.start - origin
 
     return {
@@ -29,6 +29,7 @@ def clause_fields(tree: Tree, clause: Clause) -> dict[str, Any]:
         "agent": [*map(place, clause.agents)],
         "theme": [*map(place, clause.themes)],
         "target": [*map(place, clause.targets)],
+        "owner": [*map(place, clause.owners)],
         "in_quote": clause.verb.quote >= 0 or clause.verb.tale >= 0,
     }
 
@@ -50,6 +51,7 @@ def read_verb_clauses(doc: Doc, tree: Tree) -> list[Clause]:
             agents=heads(start, record["agent"]),
             themes=heads(start, record["theme"]),
             targets=heads(start, record["target"]),
+            owners=heads(start, record["owner"]),
             **{name: record[name] for name in _COPIED},
         )
         for start, _, record in records.read(doc, records.FRAME)

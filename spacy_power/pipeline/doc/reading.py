@@ -117,7 +117,7 @@ class Results:
 
     @cached_property
     def _frame_records(self) -> list[Located]:
-        return [located for located in records.read(self.doc, records.FRAME) if not located.record["light"]]
+        return records.read(self.doc, records.FRAME)
 
     @cached_property
     def _mention_records(self) -> list[Located]:
@@ -128,7 +128,7 @@ class Results:
         length = self._offsets[-1] + len(self.doc[-1]) if self._offsets else 0
         frames = []
         for start, _, record in self._frame_records:
-            agents, themes, targets = (
+            agents, themes, targets, owners = (
                 tuple(
                     self._span(start + first, start + end)
                     for first, end, head in record[role]
@@ -141,6 +141,7 @@ class Results:
                 agents=agents,
                 themes=themes,
                 targets=targets,
+                owners=owners,
                 scores=MappingProxyType({name: RoleScores(*pair) for name, pair in record["scores"].items()}),
                 confidence=MappingProxyType(record["confidence"]),
                 **{name: record[name] for name in _COPIED},
@@ -179,17 +180,14 @@ class Results:
                 credited.append((role, heads.index(head), mention))
         for role, position, mention in credited:
             scores = dict.fromkeys(record["dimensions"])
-            if role != "target":
+            if role in ("agent", "theme"):
                 scores.update({name: getattr(pair, role) for name, pair in frame.scores.items()})
             if record["in_context"]:
                 scores.update(zip(IN_CONTEXT, record["in_context"][role][position], strict=True))
-            opposite: Role = "agent" if role != "agent" else "theme" if frame.themes else "target"
-            counterparts = tuple(
-                self.stored_entities[other.anchor].name
-                for side, _, other in credited
-                if side == opposite and other.record["kind"] != "other"
-            )
-            stated = {"agent": frame.agents, "theme": frame.themes, "target": frame.targets}[opposite]
+            opposite = ("agent",) if role != "agent" else ("theme" if frame.themes else "target", "owner")
+            others = (other for side, _, other in credited if side in opposite and other.record["kind"] != "other")
+            counterparts = tuple(dict.fromkeys(self.stored_entities[other.anchor].name for other in others))
+            stated = frame.agents if role != "agent" else frame.themes + frame.targets + frame.owners
             kind: Counterpart = "entity" if counterparts else "thing" if stated else "unstated"
             yield (
                 mention.anchor,

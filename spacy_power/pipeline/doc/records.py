@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from spacy_power.errors import PowerError
 
-FORMAT = 2
+FORMAT = 3
 
 FRAME = "power_frame_record"  # on a verb, or the noun or state that names an event
 MENTION = "power_mention_record"  # on a mention
@@ -24,9 +24,9 @@ FRAMES_FOUND = "power_frames_found_record"
 ENTITIES_FOUND = "power_entities_found_record"
 NAMES = (FRAME, MENTION, CREDIT, SPEAKER, FRAMES_FOUND, ENTITIES_FOUND)
 
-# What the fields that format 2 added are in a record of format 1.
-_FORMAT_1_DEFAULTS: dict[str, dict[str, Any]] = {
-    FRAME: {"trigger": "verb", "auxiliary": False, "light": False, "in_context": {}},
+# What the fields that later formats added are in an older record.
+_DEFAULTS: dict[str, dict[str, Any]] = {
+    FRAME: {"trigger": "verb", "in_context": {}, "owner": []},
     MENTION: {"in_cast": False, "usage": None, "descriptor": None},
 }
 
@@ -50,11 +50,11 @@ def read(doc: Doc, name: str) -> list[Located]:
     found = []
     for key in sorted(_keys(doc, name)):
         record = _store(doc)[key]
-        if record["format"] == 1:
-            record = _FORMAT_1_DEFAULTS.get(name, {}) | record
+        if record["format"] in (1, 2):
+            record = _DEFAULTS.get(name, {}) | record
         elif record["format"] != FORMAT:
             raise PowerError(f"The Doc's results have format {record['format']!r}, not {FORMAT}. Upgrade spacy_power.")
-        if key[2] >= 0 and key[3] <= length:
+        if key[2] >= 0 and key[3] <= length and not record.get("light"):  # In format 2, a verb that is no frame.
             found.append(Located(key[2], key[3], record))
     return found
 

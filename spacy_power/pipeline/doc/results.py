@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from statistics import fmean
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from spacy.tokens import Span, Token
 from wasabi import table
@@ -16,8 +16,8 @@ from spacy_power.notebook import html_table, signed
 from spacy_power.phrasing import counted
 
 Counterpart = Literal["entity", "thing", "unstated"]
-Role = Literal["agent", "theme", "target"]
-ROLES: tuple[Role, ...] = ("agent", "theme", "target")
+Role = Literal["agent", "theme", "target", "owner"]
+ROLES: tuple[Role, ...] = get_args(Role)
 _ROWS_SHOWN = 20
 
 
@@ -40,6 +40,7 @@ class Frame:
         confidence: For each of those dimensions, how likely the score is to be the lexicon's label.
         source: "lexicon", "trained", "predicted", or None if the frame is unscored.
         trigger: What names the event: a "verb", a "noun" or a "state". `verb` is that word.
+        owners: Those whose body or belongings are acted on: "my" in "broke my arm". They have no verb's label.
     """
 
     verb: Token
@@ -56,6 +57,7 @@ class Frame:
     confidence: Mapping[str, float]
     source: str | None
     trigger: Literal["verb", "noun", "state"] = "verb"
+    owners: tuple[Span, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as JSON-ready data, with spans as text and character offsets."""
@@ -65,6 +67,7 @@ class Frame:
             "agents": [_located(span) for span in self.agents],
             "themes": [_located(span) for span in self.themes],
             "targets": [_located(span) for span in self.targets],
+            "owners": [_located(span) for span in self.owners],
             "scores": {dimension: pair._asdict() for dimension, pair in self.scores.items()},
             "confidence": dict(self.confidence),
         }
@@ -100,7 +103,7 @@ class Event(_Scored):
 
     Attributes:
         frame: The frame; `frame.verb.sent` is the sentence.
-        role: "agent", "theme" or "target".
+        role: "agent", "theme", "target" or "owner".
         mention: The words that name the entity in that role.
         scores: The entity's score on every dimension, None where it has none.
         counterparts: Names of the entities on the other side of the verb.

@@ -1,1 +1,1 @@
-"""Train the in-context models, and measure how well the scores agree with readers."""
+"""What the in-context model learns from."""

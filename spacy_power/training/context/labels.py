@@ -1,17 +1,19 @@
-"""Labels that are kept as offsets into their sources."""
+"""The project's own ratings: those kept as offsets into public texts, and those of its examples."""
 
-from collections import defaultdict
+import re
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from spacy_power.assets import fetch
-from spacy_power.connotation.in_context.participants import Participant
-from spacy_power.frames.clauses import Clause
-from spacy_power.layout.cleaned import Cleaned
+from spacy_power.corpus.cleaning import clean
+from spacy_power.training.context.rated import LABEL_SCALE, Rated, Rating
+from spacy_power.training.examples import read_examples
 
-# The guide's labels run from -2 to 2, and scores from -1 to 1.
-LABEL_SCALE = 2
+_SENTENCE_END = re.compile(r"\n\n|(?<=[a-z]{3}[.?!]) (?=\W?[A-Z])|(?<=[.?!][\"”]) (?=\W?[A-Z])")
 
 
 def read_labels(*paths: Path) -> pd.DataFrame:
@@ -23,27 +25,35 @@ def read_source(source: str, data: str | None) -> str:
     """Return a file of the public data or, for "file#row", the text in that row of a CSV file."""
     name, _, row = source.partition("#")
     path = fetch(name, data)
-    return pd.read_csv(path)["text"][int(row)] if row else path.read_bytes().decode("utf-8-sig")
+    return _texts(path)[int(row)] if row else path.read_bytes().decode("utf-8-sig")
 
 
-class OffsetLabels:
-    """Finds the labels of a parsed text's participants.
+@cache
+def _texts(path: Path) -> list[str]:
+    return pd.read_csv(path)["text"].tolist()
 
-    Args:
-        rows: With `verb_start`, the participant's `start` and `end`, and `power`, `agency` or both.
-        cleaned: The map from the parsed text to the one that the offsets count in.
-    """
 
-    def __init__(self, rows: pd.DataFrame, cleaned: Cleaned) -> None:
-        self.cleaned = cleaned
-        self.at_verb = defaultdict(list)
-        for row in rows.to_dict("records"):
-            self.at_verb[row["verb_start"]].append(row)
+def labelled_sentences(labels: pd.DataFrame, data: str | None) -> Iterator[Rated]:
+    """Yield the sentences of the labels' sources that hold one."""
+    for source, rows in labels.groupby("source"):
+        cleaned = clean(read_source(str(source), data))
+        edges = np.array([0, *(end.end() for end in _SENTENCE_END.finditer(cleaned.text)), len(cleaned.text) + 1])
+        offsets = np.searchsorted(cleaned.starts, rows[["verb_start", "start", "end"]].to_numpy())
+        table = rows.assign(verb_start=offsets[:, 0], start=offsets[:, 1], end=offsets[:, 2])
+        starts, ends = edges[edges.searchsorted(offsets.min(1), "right") - 1], edges[edges.searchsorted(offsets.max(1))]
+        for (start, end), own in table.groupby([starts, ends]):
+            places = (own[["verb_start", "start", "end"]] - start).to_numpy().tolist()
+            scores = (own[["power", "agency"]] / LABEL_SCALE).to_numpy().tolist()
+            yield cleaned.text[start:end].rstrip(), [Rating(*a, *b) for a, b in zip(places, scores, strict=True)]
 
-    def __call__(self, clause: Clause, participant: Participant) -> dict[str, float] | None:
-        """Return the mean of a participant's labels, as scores, or None if it has none."""
-        at_verb = self.at_verb.get(int(self.cleaned.starts[clause.verb.start]), ())
-        start = self.cleaned.starts[participant.head.start]
-        rows = [row for row in at_verb if row["start"] <= start < row["end"] and row["role"] == participant.role]
-        known = {name: [row[name] for row in rows if pd.notna(row.get(name))] for name in ("power", "agency")}
-        return {name: sum(labels) / len(labels) / LABEL_SCALE for name, labels in known.items() if labels} or None
+
+def rated_examples(folder: Path) -> Iterator[Rated]:
+    """Yield the examples that have ratings."""
+    for example in read_examples(folder):
+        if ratings := [
+            Rating(event.place[0], *part.place, part.rating[0] / LABEL_SCALE, part.rating[1] / LABEL_SCALE)
+            for event in example.events
+            for part in event.parts
+            if part.rating
+        ]:
+            yield example.text, ratings

@@ -74,7 +74,7 @@ def swapped_copies(nlp: Language, golds: Iterable[Gold]) -> Iterator[Doc]:
 
 def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
     """Write the two files into OUTPUT."""
-    nlp = load_parser(model)
+    nlp = load_parser(model, entities=False)
     output.mkdir(parents=True, exist_ok=True)
     for split, golds in read_splits(data).items():
         docs = chain(

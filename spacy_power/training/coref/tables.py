@@ -10,8 +10,9 @@ from pathlib import Path
 import typer
 
 from spacy_power.assets import fetch
-from spacy_power.entities.tables import BUNDLED, GAZETTEER_FILE, NAMES_FILE, NOUNS_FILE, Noun
+from spacy_power.entities.tables import BUNDLED, NOUNS_FILE, Noun
 from spacy_power.errors import PowerError
+from spacy_power.reader.genders import NAMES_FILE
 
 # WordNet's lexicographer files for nouns, which it numbers from 3.
 _CATEGORIES = (
@@ -50,32 +51,9 @@ class WordNet:
                 table[lemma] = Noun(person, group, self._category(max(weights, key=weights.__getitem__)))
         return table
 
-    def gazetteer(self) -> dict[str, str]:
-        """Classify the lemmas whose first sense is spelt with a capital, and countries such as Turkey."""
-        countries = {self.senses["country"][1]}
-        islands = {self.senses["island"][0], self.senses["archipelago"][0]}
-        organizations = {self.senses["organization"][0], self.senses["assembly"][3]}
-        table = {}
-        for lemma, senses in self.senses.items():
-            sense = next((sense for sense in senses if self._is_capitalised(lemma, sense)), None)
-            if sense is None or (sense != senses[0] and not self._is_a(sense, countries)):
-                continue
-            key, category = lemma.replace(".", ""), self._category(sense)
-            if category in ("location", "object"):
-                # WordNet lists Japan and Cuba as islands first.
-                meant = senses if self._is_a(sense, islands) else [sense]
-                table[key] = "country" if any(self._is_a(each, countries) for each in meant) else "place"
-            elif category == "time" or self._is_a(sense, organizations):
-                table[key] = "time" if category == "time" else "organization"
-        return table
-
     def _is_nickname(self, sense: str, senses: list[str]) -> bool:
         """Whether it calls the people of a US state after an animal. WordNet's first badger is from Wisconsin."""
         return self._is_a(sense, {self.senses["american"][0]}) and "animal" in map(self._category, senses)
-
-    def _is_capitalised(self, lemma: str, sense: str) -> bool:
-        row = self.rows[sense]
-        return any(word.lower() == lemma and word[0].isupper() for word in row[4 : 4 + 2 * int(row[3], 16) : 2])
 
     def _category(self, sense: str) -> str:
         return _CATEGORIES[int(self.rows[sense][1]) - 3]
@@ -120,8 +98,7 @@ def main(wordnet: Path, data: str = "") -> None:
     """Write the tables into the package."""
     database = WordNet(wordnet)
     _write(dict(database.nouns()), BUNDLED / NOUNS_FILE)
-    _write({name: (kind,) for name, kind in database.gazetteer().items()}, BUNDLED / GAZETTEER_FILE)
-    _write({name: (hint,) for name, hint in read_given_names(fetch("names", data)).items()}, BUNDLED / NAMES_FILE)
+    _write({name: (hint,) for name, hint in read_given_names(fetch("names", data)).items()}, NAMES_FILE)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def mark_example(example: Example, tree: Tree) -> Marked:
     for word in tree.words:
         if word.pos == "NOUN" and word.dep != "compound":
             marked.tags["kind"][word.start] = ["thing", "place"]
-    for start, end in example.names:
+    for _, end in example.names:
         marked.tags["kind"][last(end)] = ["thing", "place"]
     for kind, places in example.entities:
         marked.entity(mentions := [last(end) for _, end in places])

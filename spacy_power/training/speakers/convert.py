@@ -54,7 +54,7 @@ def convert_litbank(nlp: Language, folder: Path, split: str) -> Iterator[Doc]:
 def excerpts(doc: Doc) -> Iterator[Doc]:
     """Cut short passages from a novel, so that the model also learns to judge people whom it has barely met."""
     starts = [0, *(token.i + 1 for token in doc if "\n" in token.text), len(doc)]
-    attributes = ["SPACY", "LEMMA", "POS", "TAG", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
+    attributes = ["SPACY", "LEMMA", "POS", "TAG", "DEP", "HEAD"]
     header: list[int | str] = [doc.vocab.strings[name] for name in attributes]
     array = doc.to_array(header)
     labelled = {group: [(s.start, s.end, s.label_) for s in spans] for group, spans in doc.spans.items()}
@@ -91,7 +91,7 @@ def _hearers(row: Row) -> list[str]:
 
 def main(output: Path, data: str = "", model: str = "en_core_web_sm") -> None:
     """Write a file for each training novel, and one for LitBank's training split, into OUTPUT."""
-    nlp = load_parser(model)
+    nlp = load_parser(model, entities=False)
     output.mkdir(parents=True, exist_ok=True)
     DocBin(docs=convert_litbank(nlp, fetch("litbank", data), "train")).to_disk(output / "LitBank.spacy")
     for novel in track(training_novels(fetch("pdnc/train", data)), "Parsing"):

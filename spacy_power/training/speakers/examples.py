@@ -46,7 +46,7 @@ def make_examples(doc: Doc, resolver: Resolver) -> list[Example]:
             examples.append(Example(*names, stack_features(dialogue, *names), speakers, hearers))
         return speakers.astype(float), hearers.astype(float)
 
-    link(document, tags, resolver.predict(document, tags), speakers=record)
+    link(document, tags, resolver.predict(document, tags), record)
     return examples
 
 

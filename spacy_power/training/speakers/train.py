@@ -12,8 +12,10 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from spacy_power.entities.dialogue.chain import MOVES
+from spacy_power.entities.dialogue.features import FEATURE_SET
 from spacy_power.entities.dialogue.model import Inputs, SpeakerModel, run_network
 from spacy_power.entities.ranker.resolver import Resolver
+from spacy_power.network.weights import Weights
 from spacy_power.training.speakers.examples import Example, make_examples
 
 _NETWORKS = 3
@@ -31,8 +33,9 @@ _LABEL_NOISE = 0.005
 def train(examples: list[Example], n_networks: int = _NETWORKS, epochs: int = _EPOCHS) -> SpeakerModel:
     """Fit several networks, each from its own seed."""
     networks = [_fit(examples, epochs, seed) for seed in range(n_networks)]
-    weights = {name: np.stack([n[name].detach().numpy() for n in networks]) for name in networks[0]}
-    return SpeakerModel(examples[0].turn_features, examples[0].candidate_features, weights)
+    weights = {name: np.stack([n[name].detach().numpy() for n in networks], dtype=np.float16) for name in networks[0]}
+    features = {"features": FEATURE_SET, "turn": examples[0].turn_features, "candidate": examples[0].candidate_features}
+    return SpeakerModel(Weights.build("speakers", weights, **features))
 
 
 def accuracy(model: SpeakerModel, examples: list[Example]) -> dict[str, float]:
@@ -116,7 +119,7 @@ def main(corpus: Path, output: Path, hold_out: Annotated[list[str] | None, typer
     }
     held_out = {name: examples.pop(name)[:1] for name in hold_out or ()}  # The whole novel, without its excerpts.
     model = train([example for found in examples.values() for example in found])
-    model.to_disk(output)
+    output.write_bytes(model.weights.data)
     for name, found in held_out.items():
         typer.echo(f"{name}: {accuracy(model, found)}")
 

@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
+from spacy_power.entities.mentions.people import hidden_words
 from thinc.api import Config
 
 import spacy_power
 from spacy_power import PowerError
 from spacy_power.connotation.encoders import load_pretrained
 from spacy_power.connotation.in_context.scorer import InContextScorer
-from spacy_power.entities.mentions.people import hidden_words
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
 from spacy_power.training.context.adapt import adapt, sheet_examples

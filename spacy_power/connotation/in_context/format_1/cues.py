@@ -1,14 +1,19 @@
 """What the fast model sees of an event: a few lemmas, each in its slot, and none that says who anyone is."""
 
 from collections.abc import Container, Iterator
+from enum import IntEnum
 
 from spacy_power.connotation.in_context.forms import plain_lemma
-from spacy_power.connotation.in_context.participants import Participant
-from spacy_power.connotation.in_context.slots import Cue, Slot
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.word import Word
 from spacy_power.frames.words import REFLEXIVES
 
+Slot = IntEnum(
+    "Slot",
+    "FACTS OWN_ACT OTHERS_ACT PHRASE OBJECT DETAIL COMPLEMENT GOVERNOR PREPOSITION OBLIQUE MANNER BESIDE",
+    start=0,
+)
+Cue = tuple[int, str]
 SOMEONE, ONESELF = "<someone>", "<oneself>"
 
 _COMPLEMENTS = frozenset({"xcomp", "ccomp", "acomp", "oprd", "attr", "pcomp"})
@@ -29,9 +34,9 @@ class EventCues:
         self.hidden = hidden
         self._shared = [*self._facts(), *self._dependents(), *self._governors()]
 
-    def of(self, participant: Participant) -> list[Cue]:
+    def of(self, participant: tuple[str, Word]) -> list[Cue]:
         """Return the cues for one participant. Its own words are never among them."""
-        role, head = participant
+        role, head = participant[0].replace("owner", "target"), participant[1]  # These models know no owners.
         clause = self.clause
         cues: list[Cue] = [
             (Slot.OWN_ACT if role == "agent" else Slot.OTHERS_ACT, clause.verb.lemma),
@@ -65,7 +70,6 @@ class EventCues:
             "<passive>": clause.passive,
             "<negated>": clause.negated,
             "<reflexive>": clause.reflexive,
-            "<auxiliary>": clause.auxiliary,
             "<no agent>": not clause.agents,
             "<no theme>": not clause.themes,
         }

@@ -1,17 +1,19 @@
-"""The fast model: compiled word vectors, summed within each slot, and a small network over them."""
+"""The "fast" network of format 1: word vectors, summed within each slot, and a few layers over them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from spacy_power.connotation.in_context.slots import Cue, Slot
-from spacy_power.connotation.in_context.stored import unpack_words
+from spacy_power.connotation.in_context.format_1.cues import Cue, Slot
 
-_BATCH = 1024
+
+def unpack_words(packed: np.ndarray) -> dict[str, int]:
+    """Return the number of each word of a stored list."""
+    return {word: number for number, word in enumerate(packed.tobytes().decode().split("\n"))}
 
 
 class FastModel:
-    """Runs the weights of `training.context.fast.FastNetwork` with NumPy alone."""
+    """Runs with NumPy alone."""
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self.rows = unpack_words(weights["words"])
@@ -21,23 +23,13 @@ class FastModel:
             for n in range(sum(name.endswith(".bias") for name in weights))
         ]
 
-    def predict(self, items: Sequence[Sequence[Cue]]) -> np.ndarray:
+    def predict(self, tree: object, clauses: object, hidden: object, cues: list[list[Cue]]) -> np.ndarray:
         """Return the power and agency for each list of cues. A word that has no vector is passed over."""
-        return np.concatenate([self._batch(items[start : start + _BATCH]) for start in range(0, len(items), _BATCH)])
-
-    def _batch(self, items: Sequence[Sequence[Cue]]) -> np.ndarray:
-        rows, n_slots = self.rows, len(Slot)
-        known = sorted(
-            (number * n_slots + slot, rows[word])
-            for number, cues in enumerate(items)
-            for slot, word in cues
-            if word in rows
-        )
-        slots, words = np.array(known, int).reshape(-1, 2).T
-        starts = np.flatnonzero(np.diff(slots, prepend=-1))
-        state = np.zeros((len(items) * n_slots, self.vectors.shape[1]), np.float32)
-        state[slots[starts]] = np.add.reduceat(self.vectors[words], starts)
-        state = state.reshape(len(items), -1)
+        known = [(item, slot, self.rows[word]) for item, own in enumerate(cues) for slot, word in own if word in self.rows]
+        items, slots, words = np.array(known, int).reshape(-1, 3).T
+        summed = np.zeros((len(cues), len(Slot), self.vectors.shape[1]), np.float32)
+        np.add.at(summed, (items, slots), self.vectors[words])
+        state = summed.reshape(len(cues), -1)
         for weight, bias in self.layers[:-1]:
             state = np.maximum(state @ weight + bias, 0)
         weight, bias = self.layers[-1]

@@ -45,10 +45,7 @@ class OlderModel:
         try:
             return cls({name: (folder / name).read_bytes() for name in (_META, _WEIGHTS)}, encoder)
         except (OSError, KeyError, json.JSONDecodeError, SafetensorError) as error:
-            raise PowerError(
-                f"There is no in-context model in {str(folder)!r} ({error}). "
-                "Give a folder that `spacy project run train-context` wrote, such as training/context."
-            ) from None
+            raise PowerError(f"There is no in-context model in {str(folder)!r} ({error}). Check the path.") from None
 
     @cached_property
     def _networks(self) -> list[Any]:

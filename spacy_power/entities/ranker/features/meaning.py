@@ -13,10 +13,10 @@ from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, capped, cross, first_of
 from spacy_power.entities.ranker.features.table import Article, Family, Form, MentionTable, Role, bools, ints
 from spacy_power.entities.ranker.features.word_classes import NounClass, class_of, classes_of, is_kind_of, verb_of
-from spacy_power.reader.genders import NEUTRAL_NOUNS
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
 from spacy_power.frames.word import Word
 from spacy_power.frames.words import SPEECH_VERBS
+from spacy_power.reader.genders import NEUTRAL_NOUNS
 
 # How a candidate stands to a noun. A name is "described" by its titles, its appositions and what it is said to be.
 Relation = IntEnum(

@@ -18,8 +18,6 @@ from spacy_power.entities.ranker.features.pair_table import Fact, PairTable, fir
 from spacy_power.entities.ranker.features.table import Family, Ints, MentionTable
 from spacy_power.errors import PowerError
 
-FIRST_FEATURES = "spacy_power.CorefFeatures.v1"
-
 # The room for a pair feature's values, which it has once for each of "she" or "he", "they", "it" and nouns.
 _MOST_VALUES = 64
 _ANAPHOR_CLASSES = 4
@@ -115,7 +113,7 @@ def feature_set(name: str) -> FeatureSet:
     return registry.misc.get(name)()
 
 
-@registry.misc(FIRST_FEATURES)
+@registry.misc("spacy_power.CorefFeatures.v1")
 def features_v1() -> FeatureSet:
     """The features of every resolver of format 1."""
     return FeatureSet(

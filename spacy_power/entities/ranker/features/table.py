@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
-from spacy_power.reader.genders import given_names
 from spacy_power.frames.word import Word
 from spacy_power.frames.words import REFLEXIVES
 

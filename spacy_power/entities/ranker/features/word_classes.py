@@ -8,8 +8,8 @@ from typing import NamedTuple
 import srsly
 
 from spacy_power.entities.tables import BUNDLED, UNKNOWN_NOUN, nouns
-from spacy_power.reader.genders import NEUTRAL_NOUNS
 from spacy_power.frames.words import words
+from spacy_power.reader.genders import NEUTRAL_NOUNS
 
 WORD_CLASSES_FILE = BUNDLED / "word_classes.json.gz"
 

@@ -7,11 +7,10 @@ everyone with the same pronouns, nouns, titles and stock of names, and the netwo
 from __future__ import annotations
 
 from spacy_power.entities.mentions.mention import ParsedDocument
-from spacy_power.reader.genders import given_names
 from spacy_power.entities.words import NICKNAMES
-from spacy_power.reader.genders import NEUTRAL_NOUNS
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
 from spacy_power.frames.word import Word
+from spacy_power.reader.genders import NEUTRAL_NOUNS, given_names
 
 _WORDS = {
     **{f"{feminine}s": f"{masculine}s" for feminine, masculine in NEUTRAL_NOUNS.items()},
