@@ -14,9 +14,9 @@ unexport INPUT OUTPUT
 
 demo: setup
 ifeq ($(DEMO_INPUT),)
-	$(BIN)/spacy-power analyze examples/articles.csv -o "$$DEMO_OUTPUT" --groups examples/groups.yml --by outlet --overwrite
+	$(BIN)/spacy-power analyze examples/articles.csv -o "$$DEMO_OUTPUT" --groups examples/groups.yml --by outlet
 else
-	$(BIN)/spacy-power analyze "$$DEMO_INPUT" -o "$$DEMO_OUTPUT" --overwrite
+	$(BIN)/spacy-power analyze "$$DEMO_INPUT" -o "$$DEMO_OUTPUT"
 endif
 
 test: setup

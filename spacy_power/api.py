@@ -53,6 +53,7 @@ def analyze(
     split_sections: bool = False,
     in_context: str | Path | None = None,
     triggers: Literal["verbs", "all"] | None = None,
+    scores: Sequence[str | Path] = (),
 ) -> Study:
     """Find the people in a corpus, and the power and agency that it gives them.
 
@@ -70,7 +71,7 @@ def analyze(
         metadata: A table with a row for each document, found by its file name or id.
         encoding: The encoding of the input files. By default each is found to be UTF-8, UTF-16 or cp1252.
         sheet: The sheet of a workbook, if not the likeliest.
-        formats: What to read in a folder beside its text files, such as "docx,pdf" or "all".
+        formats: What to read in a folder beside its documents, such as "csv" or "all".
         dates: Whether 01/02/2024 is "day-first" or "month-first", for columns that do not show it.
         max_chars: The length of the longest document to accept.
         overwrite: Whether to replace a study that is in `output`, once the new one is whole.
@@ -81,8 +82,9 @@ def analyze(
         people_words: More nouns that count as people.
         sections: "auto" finds chapter headings, a regex matches them, and None seeks none.
         split_sections: Whether each section is a document with people of its own.
-        in_context: The model of the scores in context: "fast" (the default), "transformer", a folder or "none".
+        in_context: "none" leaves out the scores in context. A folder holds another model of them.
         triggers: "all" (the default), or "verbs" to leave out the events that nouns and states name.
+        scores: The folders of models that `Study.teach` saved, each of which adds its score.
 
     Returns:
         The study. One warning lists any input that was left out or in doubt, and any document that failed.
@@ -115,7 +117,10 @@ def analyze(
     )
     groups = None if groups is None else read_groups(groups)
     with open_job(source, reading, running, nlp, options) as job:
+        from spacy_power.analysis.own.teaching import Taught
         from spacy_power.study import Study
+
+        models = [Taught.read(Path(each).expanduser()) for each in ([scores] if isinstance(scores, str | Path) else scores)]
 
         def ask(stored: StoredStudy) -> None:
             with warnings.catch_warnings(action="ignore"):
@@ -125,6 +130,8 @@ def analyze(
             ask(job.preview())
         stored = job.run(progress, ask if groups else None)
         study = Study(stored, groups=groups)
+        for taught in models:
+            study = study._with_taught(taught)
         if running.output:
             study.save(running.output)
     notes = list(stored.manifest["notes"])

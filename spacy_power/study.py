@@ -14,10 +14,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 import pandas as pd
 
 from spacy_power.analysis.breakdown import By
-from spacy_power.analysis.columns import VOCABULARY
+from spacy_power.analysis.columns import VOCABULARY, column_names
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.groups import GroupSource, read_groups
 from spacy_power.analysis.linked import LinkedStudy
+from spacy_power.analysis.own import scores as own
+from spacy_power.analysis.people.moving import moved
+from spacy_power.analysis.people.rules import Rules, read_rules, resolve
 from spacy_power.analysis.rescoring import Corrections, Location
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.settings import StudySettings
@@ -35,7 +38,8 @@ from spacy_power.analysis.validation.accuracy import accuracy_table
 from spacy_power.analysis.validation.checked import Checked
 from spacy_power.analysis.validation.finding import marked_rows
 from spacy_power.analysis.validation.marks import Sheets, read_marks
-from spacy_power.analysis.validation.sheets import write_sheet
+from spacy_power.analysis.validation.sheets import to_label, write_sheet
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 from spacy_power.output import methods
 from spacy_power.output.export import export
@@ -44,6 +48,7 @@ from spacy_power.phrasing import counted
 from spacy_power.store.stored import StoredStudy
 
 if TYPE_CHECKING:
+    from spacy_power.analysis.own.teaching import Taught
     from spacy_power.output.plots.plots import Plots
 
 _ASKED_ABOUT = 5
@@ -55,7 +60,7 @@ def load(path: str | Path) -> Study:
 
 
 class Study:
-    """An analysed corpus. It never changes: `filter`, `with_groups` and `rescore` return a new one.
+    """An analysed corpus. It never changes: `filter`, `reassign`, `with_scores` and the like return a new one.
 
     Its tables are copies, so an edit to one is never mistaken for a change to the study.
 
@@ -72,16 +77,20 @@ class Study:
     """
 
     def __init__(self, stored: StoredStudy, groups: GroupSource = None) -> None:
-        settings = StudySettings.from_manifest(stored.manifest)
+        settings = StudySettings.read(stored)
         self._stored = stored
         self._settings = settings if groups is None else replace(settings, groups=read_groups(groups))
 
     @cached_property
     def _filtered(self) -> FilteredStudy:
-        return FilteredStudy(LinkedStudy(self._stored), self._settings)
+        return FilteredStudy(LinkedStudy(moved(self._stored, self._settings.moves)), self._settings)
 
     def _with(self, **changes: Any) -> Study:
-        filtered = FilteredStudy(self._filtered.linked, replace(self._settings, **changes), like=self._filtered)
+        settings = replace(self._settings, **changes)
+        if "moves" in changes:
+            filtered = FilteredStudy(LinkedStudy(moved(self._stored, settings.moves)), settings)
+        else:
+            filtered = FilteredStudy(self._filtered.linked, settings, like=self._filtered)
         study = copy(self)
         study.__dict__ = {"_stored": self._stored, "_settings": filtered.settings, "_filtered": filtered}
         return study
@@ -179,7 +188,97 @@ class Study:
             rescoring = rescoring.with_lexicon(linked, lexicon, predict)
         if corrections:
             rescoring = rescoring.with_corrections(linked, corrections)
+        for name in set(rescoring.dimensions).intersection(each.name for each in self._settings.own):
+            raise PowerError(f"The lexicon's dimension {name!r} is also a score of your own. Rename it.")
         return self._with(rescoring=rescoring.with_targets(linked) if targets else rescoring)
+
+    def doubts(self) -> pd.DataFrame:
+        """Return what a reader should check about who is who, the most events first. Fill in `to` for `reassign`."""
+        return self._filtered.doubts.drop(columns="entity_id")
+
+    def reassign(self, rules: Rules) -> Study:
+        """Give mentions, and the pronouns that stand for them, to someone else. Nothing is parsed again.
+
+        Args:
+            rules: Mappings, or the table of `doubts` as a DataFrame or a file. Each has `to`, and any of `entity`,
+                `wording` and `where`. They add to earlier ones, but replace those from a file of the same name.
+                An empty list takes all back.
+        """
+        given, file = read_rules(rules)
+        earlier = tuple(move for move in self._settings.moves if not file or move.file != file)
+        if not given and isinstance(rules, list | tuple):
+            return self._with(moves=())
+        if not given and earlier == self._settings.moves:
+            raise PowerError("No row has anything under `to`. Write who it really is there, or 'no person'.")
+        linked = self._filtered.linked if earlier == self._settings.moves else LinkedStudy(moved(self._stored, earlier))
+        used = [*self._stored.across("entities")["entity_id"].to_pylist(), *(move.to or 0 for move in earlier)]
+        return self._with(moves=(*earlier, *resolve(linked, given, file, max(used, default=0) + 1)))
+
+    def to_label(self, n: int | None = None, *, of: Of = "entities", seed: int = 0) -> pd.DataFrame:
+        """Return `n` random events, or all, to label: `event_id`, the text `before`, and the marked `sentence`."""
+        return to_label(self._select(of, None, {"seed": seed}), n)
+
+    def with_scores(self, name: str, scores: own.Scores) -> Study:
+        """Add a dimension of your own, from -1 to 1. An event that has no score stays without one.
+
+        Args:
+            name: What to call it.
+            scores: A DataFrame or a file with `event_id` and a column `name`, or a function from `events` to a score
+                for each row. Several scores for one event are averaged.
+        """
+        self._require_free(name)
+        events = self._filtered.linked.identified.drop_duplicates("event_id")[["doc_id", "event_id"]]
+        if callable(scores):
+            found = own.from_function(name, scores, self.events, self._filtered.own_name("event_id"))
+            source = f"the function {getattr(scores, '__name__', type(scores).__name__)}"
+        else:
+            found, source = own.read_scores(name, scores, events["event_id"])
+        table = events.assign(score=events["event_id"].map(found)).dropna()
+        return self._with(own=(*self._settings.own, own.OwnScore(name, source, table)))
+
+    def teach(
+        self,
+        name: str,
+        marks: own.Table,
+        *,
+        save: str | Path | None = None,
+        blind: bool = True,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Study:
+        """Learn a score from marked events, and give it to every event.
+
+        Args:
+            name: What to call it.
+            marks: A DataFrame or a file with `event_id` and a column `name`, or a marked blind sheet.
+            save: A folder in which to keep the model, for `analyze(scores=[...])`.
+            blind: False lets the model see who people are, and so learn your labeller's view of them.
+            progress: Called with the events scored so far and their total.
+        """
+        from spacy_power.analysis.own import teaching  # It needs spaCy.
+
+        self._require_free(name)
+        if save is not None:
+            teaching.require_room(save := Path(save).expanduser())
+        taught, held_out = teaching.teach(self._filtered, name, marks, blind=blind)
+        if save is not None:
+            taught.save(save)
+        return self._with_taught(taught, progress, held_out)
+
+    def taught(self, name: str) -> pd.DataFrame:
+        """Return how well a taught model agrees with the marks of held-out documents, beside role alone."""
+        accuracies = {each.name: each.accuracy for each in self._settings.own if each.accuracy}
+        return self._filtered.showing(name, pd.DataFrame(accuracies[require(name, accuracies, "taught score")]))
+
+    def _with_taught(self, taught: Taught, progress: Any = None, held_out: pd.Series | None = None) -> Study:
+        self._require_free(taught.model.description["name"])
+        score = taught.score(self._filtered, progress, held_out)
+        if score.caveat:
+            warnings.warn(score.caveat, stacklevel=3)
+        return self._with(own=(*self._settings.own, score))
+
+    def _require_free(self, name: str) -> None:
+        filtered = self._filtered
+        own.require_free(name, [*column_names(self._stored.metadata, filtered.dimensions), *filtered.events, *IN_CONTEXT])
 
     def scores(
         self,
@@ -419,25 +518,27 @@ class Study:
         return Plots(self._filtered)
 
     def save(self, folder: str | Path) -> None:
-        """Store the study with its groups, filters and rescoring.
+        """Store the study with its groups, filters, rules and scores.
 
         A new folder gets only the documents that pass the filters, with the same entities. The study's own folder
         never loses a document.
         """
-        view = self._settings.to_dict()
-        if not self._settings.filters or self._filtered.kept.all():
-            self._stored.save(folder, view=view)
-        elif Path(folder).expanduser().resolve() == self._stored.folder:
-            self._stored.save(folder, view=view)
+        settings, doc_ids, details = self._settings, None, {}
+        is_own = Path(folder).expanduser().resolve() == self._stored.folder
+        is_narrowed = bool(settings.filters) and not self._filtered.kept.all()
+        if is_narrowed and not is_own:
+            doc_ids = self._filtered.linked.documents["doc_id"][self._filtered.kept].tolist()
+            settings, details = settings.within(set(doc_ids)), dict(self._filtered.manifest)
+        if doc_ids == []:
+            raise PowerError("No document passes the filters, so there is nothing to save. Loosen them.")
+        tables = {each.file: each.to_arrow() for each in settings.own}
+        self._stored.save(folder, doc_ids, tables, **details | {"view": settings.to_dict()})
+        if is_narrowed and is_own:
             warnings.warn(
                 f"{folder} is the study's own folder, so it still holds the documents that the filter leaves out. "
                 "To share it without them, save the filtered study to a new folder.",
                 stacklevel=2,
             )
-        elif doc_ids := self._filtered.linked.documents["doc_id"][self._filtered.kept].tolist():
-            self._stored.save(folder, doc_ids, **{**self._filtered.manifest, "view": view})
-        else:
-            raise PowerError("No document passes the filters, so there is nothing to save. Loosen them.")
 
     def export(self, folder: str | Path, by: By = None) -> list[Path]:
         """Write the CSV tables, report.html, the methods paragraph and its BibTeX, and return their paths."""

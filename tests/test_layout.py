@@ -9,6 +9,8 @@ LAYERS = [
     "layout",
     "files",
     "conditions",
+    "network",
+    "reader",
     "frames",
     "connotation",
     "entities",

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pandas as pd
 
-from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.store.schema import EVENTS, score_columns
 
 OF_DOCUMENTS = ("doc_id", "n_tokens", "n_sentences")
@@ -46,6 +45,6 @@ def column_names(metadata: Collection[str], dimensions: Iterable[str]) -> list[s
     return list(dict.fromkeys([*metadata, *computed, *EVENTS, *YIELDING, *score_columns(dimensions)]))
 
 
-def signs(scores: pd.Series, dimension: str) -> pd.Series:
-    """Return +1, 0 or -1 for each score that counts as positive, neutral or negative."""
-    return np.sign(scores.mask(scores.abs() <= (NEUTRAL_BAND if dimension in IN_CONTEXT else 0), 0.0))
+def signs(scores: pd.Series, graded: bool) -> pd.Series:
+    """Return +1, 0 or -1 for each score that counts as positive, neutral or negative. Labels are not `graded`."""
+    return np.sign(scores.mask(scores.abs() <= (NEUTRAL_BAND if graded else 0), 0.0))

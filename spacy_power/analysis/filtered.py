@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,14 @@ from spacy_power.analysis import scorer_settings
 from spacy_power.analysis.columns import BY_VERB, OF_LOCAL_ENTITIES, VOCABULARY, YIELDING, column_names, own_name
 from spacy_power.analysis.groups.gaps import find_gaps
 from spacy_power.analysis.groups.membership import Membership
-from spacy_power.analysis.linked import LinkedStudy
+from spacy_power.analysis.linked import IDENTIFYING, LinkedStudy, event_ids
+from spacy_power.analysis.people.doubts import doubt_table
 from spacy_power.analysis.settings import StudySettings
 from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError, require
 from spacy_power.store.manifest import narrowed
 
 SEPARATOR = "; "
-_IDENTIFYING = ["doc_id", "verb_start", "verb_end", "start_char", "end_char", "role"]
 
 
 class FilteredStudy:
@@ -36,6 +35,8 @@ class FilteredStudy:
         membership: Who is in each group.
         leading: The power and the agency that are shown unless others are asked for.
         dimensions: What events are scored on, those two first.
+        graded: Those that are no verbs' labels: the scores in context, and the user's own.
+        caveats: What must be said of a dimension wherever it is used.
     """
 
     def __init__(self, linked: LinkedStudy, settings: StudySettings, like: FilteredStudy | None = None) -> None:
@@ -46,13 +47,16 @@ class FilteredStudy:
         chose_labels = settings.rescoring.steps or scorer_settings.connotation(linked.stored.manifest).get("lexica")
         self.leading = IN_CONTEXT if IN_CONTEXT[0] in dimensions and not chose_labels else BY_VERB
         self.dimensions = tuple(sorted(dimensions, key=lambda name: (name not in self.leading, name in IN_CONTEXT)))
+        self.dimensions += tuple(own.name for own in settings.own)
+        self.graded = tuple(name for name in self.dimensions if name in IN_CONTEXT or name not in dimensions)
+        self.caveats = {own.name: own.caveat for own in settings.own if own.caveat}
         self.membership: Membership = (
             like.membership if like and like.settings.groups == settings.groups else Membership(linked, settings.groups)
         )
         self.unfiltered: pd.DataFrame = (
             like.unfiltered
-            if like and like.settings.rescoring is settings.rescoring
-            else settings.rescoring.apply(linked)
+            if like and like.settings.rescoring is settings.rescoring and like.settings.own is settings.own
+            else settings.scored(linked)
         )
         self.events = self.unfiltered
         self.kept = np.ones(len(linked.documents), bool)
@@ -88,6 +92,11 @@ class FilteredStudy:
             return linked.stored.manifest
         members = linked.local_entities.loc[self.kept[linked.local_entities["doc"]], "base_name"]
         return narrowed(linked.stored.manifest, linked.documents["doc_id"][self.kept].tolist(), set(members))
+
+    @cached_property
+    def doubts(self) -> pd.DataFrame:
+        """The questions about who is who in the kept documents, with each one's `entity_id`."""
+        return doubt_table(self.linked, self.kept, self.settings.moves)
 
     @property
     def n_copies(self) -> int:
@@ -130,6 +139,8 @@ class FilteredStudy:
 
     def showing(self, dimension: str, table: pd.DataFrame) -> pd.DataFrame:
         """Put a column before a table that says which score it shows."""
+        if caveat := self.caveats.get(dimension):
+            table = table.assign(note=[f"{caveat} {note}".strip() for note in table.get("note", [""] * len(table))])
         return pd.concat([pd.Series(dimension, table.index, str, self.own_name("dimension")), table], axis=1)
 
     def column(self, name: str) -> pd.Series:
@@ -171,14 +182,14 @@ class FilteredStudy:
         }
         events = events.sort_values("row", kind="stable")
         read = ["frame_id", *(name for name in columns if name not in (*absent, "event_id"))]
-        for part in stored.parts("events", list(dict.fromkeys(read + _IDENTIFYING * ("event_id" in columns)))):
+        for part in stored.parts("events", list(dict.fromkeys(read + IDENTIFYING * ("event_id" in columns)))):
             start, stop = np.searchsorted(events["row"], [part.index.start, part.index.stop])
             chunk = events.iloc[start:stop]
             rows = part.take(chunk["row"].to_numpy() - part.index.start).set_axis(chunk.index)
             found = rows.reindex(columns=columns)
             for name in columns:
                 if name == "event_id":
-                    found[name] = _event_ids(rows)
+                    found[name] = event_ids(rows)
                 elif name in ("speaker", "counterparts"):
                     found[name] = self._names(chunk["doc"], found[name])
                 elif name.startswith("confidence_") and name in chunk:
@@ -201,10 +212,3 @@ class FilteredStudy:
             names.setdefault(at, []).append(name)
         joined = [SEPARATOR.join(names[at]) if at in names else None for at in range(len(docs))]
         return pd.Series(joined, index=docs.index, dtype="string")
-
-
-def _event_ids(events: pd.DataFrame) -> pd.Series:
-    """Return ids that show nothing of their events, and that no spreadsheet takes for numbers. Sheets store them."""
-    places = zip(*(events[column].tolist() for column in _IDENTIFYING), strict=True)
-    digests = (blake2b("\n".join(map(str, place)).encode(), digest_size=8).hexdigest() for place in places)
-    return pd.Series([f"ev{digest}" for digest in digests], events.index, str)

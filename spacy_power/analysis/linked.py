@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 import pandas as pd
 
 from spacy_power.analysis.columns import own_name
 from spacy_power.errors import PowerError
+from spacy_power.phrasing import short
 from spacy_power.store.schema import TableName
 from spacy_power.store.stored import StoredStudy
 
 PASSAGE_TOKENS = 500
+IDENTIFYING = ["doc_id", "verb_start", "verb_end", "start_char", "end_char", "role"]
 
 _LOCAL_ENTITY = ["local_name", "kind", "pronouns", "named_by", "narrator", "base_name", "namesake", "in_cast"]
-_MENTION = ["wording", "head", "form", "start_char", "sentence_id", "usage", "descriptor"]
+_MENTION = ["wording", "head", "form", "start_char", "end_char", "sentence_id", "usage", "descriptor"]
 _EVENT = ["frame_id", "role", "predicate", "token", "start_char", "negated", "reflexive", "has_theme", "source"]
 
 
@@ -66,9 +70,21 @@ class LinkedStudy:
         """Whether the study says how each mention is used, which format 1 did not."""
         return self.stored.first_format > 1
 
+    @cached_property
+    def identified(self) -> pd.DataFrame:
+        """The `doc`, `doc_id` and `event_id` of each stored `row`."""
+        table = self.stored.table("events", IDENTIFYING)
+        docs = self._doc_ids.get_indexer(table["doc_id"])
+        return table[["doc_id"]].assign(doc=docs, row=table.index, event_id=event_ids(table))
+
     def local_entity_of(self, docs: np.ndarray, local_ids: np.ndarray) -> np.ndarray:
         """Look local entities up by their number in their document."""
         return self._find(_key(docs, local_ids))
+
+    def title_of(self, doc: int) -> str:
+        """Name a document by its id and, if it has one, its title."""
+        titles = (self.documents[name][doc] for name in self.stored.metadata if name.lower() in ("title", "headline"))
+        return repr(short(self.documents["doc_id"][doc])) + "".join([f" ({short(each, 60)})" for each in titles if pd.notna(each)][:1])
 
     def name_of(self, local_entities: np.ndarray) -> np.ndarray:
         """Return the names of the local entities' entities."""
@@ -118,6 +134,13 @@ class LinkedStudy:
         events["passage"] = _key(events["original"], events["token"] // PASSAGE_TOKENS)
         events["position"] = events.pop("token") / self.documents["n_tokens"].to_numpy()[events["doc"]]
         return events.drop(columns="start_char")
+
+
+def event_ids(events: pd.DataFrame) -> pd.Series:
+    """Return ids that show nothing of their events, and that no spreadsheet takes for numbers. Sheets store them."""
+    places = zip(*(events[column].tolist() for column in IDENTIFYING), strict=True)
+    digests = (blake2b("\n".join(map(str, place)).encode(), digest_size=8).hexdigest() for place in places)
+    return pd.Series([f"ev{digest}" for digest in digests], events.index, str)
 
 
 def _key(docs: np.ndarray, numbers: np.ndarray) -> np.ndarray:

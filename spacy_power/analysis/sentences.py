@@ -13,10 +13,10 @@ _REACH = 300
 _SENTENCE_END = re.compile(r"""(?<![A-Z][a-z])(?<![A-Z])(?<!Mrs)[.!?]["”’')]*\s+|\n\s*\n""")
 
 
-def sentences_of(linked: LinkedStudy, mention_ids: np.ndarray) -> list[str]:
-    """Return the sentence of each mention, on one line, and cut with an ellipsis if it runs far from the mention."""
+def sentences_of(linked: LinkedStudy, mention_ids: np.ndarray) -> list[tuple[str, str, str]]:
+    """Return each mention between the rest of its sentence, on one line, and cut with an ellipsis if it runs far."""
     mentions = linked.mentions.iloc[mention_ids].reset_index(drop=True)
-    found = [""] * len(mentions)
+    found = [("", "", "")] * len(mentions)
     if mentions.empty:
         return found
     bounds = ["sentence_id", "sentence_start", "sentence_end"]
@@ -35,7 +35,7 @@ def sentences_of(linked: LinkedStudy, mention_ids: np.ndarray) -> list[str]:
             start, end = (
                 _around(text, row.start_char) if pd.isna(row.sentence_end) else (row.sentence_start, row.sentence_end)
             )
-            found[row.Index] = _excerpt(text, int(start), int(end), row.start_char)
+            found[row.Index] = _excerpt(text, int(start), int(end), row.start_char, row.end_char)
     return found
 
 
@@ -46,11 +46,8 @@ def _around(text: str, at: int) -> tuple[int, int]:
     return start, ending.end() if ending else high
 
 
-def _excerpt(text: str, start: int, end: int, at: int) -> str:
-    low, high = max(start, at - _REACH), min(end, at + _REACH)
-    words = text[low:high].split()
-    if low > start:
-        words[:1] = ["…"]
-    if high < end:
-        words[-1:] = ["…"]
-    return " ".join(words)
+def _excerpt(text: str, start: int, end: int, at: int, until: int) -> tuple[str, str, str]:
+    low, high = max(start, at - _REACH), min(end, until + _REACH)
+    before, mention, after = (re.sub(r"\s+", " ", text[a:b]) for a, b in ((low, at), (at, until), (until, high)))
+    before = f"… {before.partition(' ')[2]}" if low > start else before.lstrip()
+    return before, mention, f"{after.rpartition(' ')[0]} …" if high < end else after.rstrip()

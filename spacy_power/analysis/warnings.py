@@ -17,6 +17,7 @@ from spacy_power.analysis.selection import KEYS, Key, Selection
 from spacy_power.analysis.stats.estimates import MIN_EVENTS
 from spacy_power.analysis.stats.people import named_by
 from spacy_power.analysis.subjects import GROUP_KIND
+from spacy_power.files.cells import some
 from spacy_power.phrasing import counted, short
 
 # One entity or document holds much of a group if it has more than this share of its events.
@@ -26,6 +27,8 @@ _UNEVEN = 1.5
 # A group that gives this share to the entity that it names is that entity's alias.
 _ALIAS = 0.9
 _OVERLAPS_LISTED = 20
+# One of so many largest entities is in doubt if a question bears on this share of its events.
+_MAIN_ENTITIES, _IN_DOUBT = 10, 0.1
 
 ONE_DOCUMENT = "The interval rests on the passages of one document, and says nothing of other texts."
 FORMAT_1 = (
@@ -48,7 +51,7 @@ class StudyWarning(NamedTuple):
 def study_warnings(filtered: FilteredStudy) -> list[StudyWarning]:
     """Return the warnings about a study and about each of its groups."""
     general = [*_missing_subjects(filtered), *_copies(filtered)] + [EARLIER] * (filtered.linked.stored.first_format < 3)
-    found = [StudyWarning("", text) for text in general]
+    found = [StudyWarning("", text) for text in (*general, *filtered.caveats.values(), *_main_doubts(filtered))]
     if filtered.events["original"].nunique() == 1:
         found.append(
             StudyWarning("", "Intervals rest on the passages of one document, and say nothing of other texts.")
@@ -131,12 +134,12 @@ def _asks_for(group: Group, entity: str) -> bool:
 
 
 def _large_documents(selection: Selection, events: pd.DataFrame) -> Iterator[tuple[Key, str]]:
-    names, doc_ids = selection.subjects.names["entity"], selection.filtered.linked.documents["doc_id"]
+    names = selection.subjects.names["entity"]
     n_documents = selection.everyone.groupby("cell")["doc"].nunique()
     for row in _largest(events, events[["doc"]]).itertuples():
         if row.share > max(MUCH, _UNEVEN / n_documents[row.cell]):
-            doc_id, name = short(doc_ids[row.doc]), short(names[row.subject])
-            yield (row.subject, row.cell), f"One document, {doc_id!r}, holds {row.share:.0%} of the events of {name!r}."
+            title, name = selection.filtered.linked.title_of(row.doc), short(names[row.subject])
+            yield (row.subject, row.cell), f"One document, {title}, holds {row.share:.0%} of the events of {name!r}."
 
 
 def _shared(selection: Selection) -> pd.Series:
@@ -146,6 +149,21 @@ def _shared(selection: Selection) -> pd.Series:
     inside = sparse.csr_array((np.ones(len(events), int), (events["event"], events["subject"])), shape=shape)
     shared = sparse.triu(inside.T @ inside, k=1)
     return pd.Series(shared.data, pd.MultiIndex.from_arrays([shared.row, shared.col])).sort_index()
+
+
+def weighty(filtered: FilteredStudy) -> pd.DataFrame:
+    """Return the doubts that bear on enough of an entity's events to change its score."""
+    doubts = filtered.doubts
+    return doubts[doubts["n_events"] >= _IN_DOUBT * doubts["entity_id"].map(filtered.events["entity_id"].value_counts())]
+
+
+def _main_doubts(filtered: FilteredStudy) -> Iterator[str]:
+    main, doubts = filtered.events["entity_id"].value_counts().index[:_MAIN_ENTITIES], weighty(filtered)
+    if names := doubts["entity"][doubts["entity_id"].isin(main)].unique().tolist():
+        yield (
+            f"Who is who is in doubt for {some(list(map(short, names)))}. To check, write the questions with "
+            "`spacy-power doubts DIR doubts.xlsx`, answer them, and give the file to `spacy-power reassign`."
+        )
 
 
 def _copies(filtered: FilteredStudy) -> Iterator[str]:

@@ -48,11 +48,12 @@ def analyze(
     ] = False,
     triggers: Annotated[Triggers | None, option("Pipeline", "verbs leaves out the events of nouns and states.")] = None,
     in_context: Annotated[
-        str | None, option("Pipeline", "Scores in context: fast (the default), transformer, none or a folder.", "MODEL")
+        str | None, option("Pipeline", "none leaves out the scores in context. Or a model's folder.", "MODEL")
     ] = None,
+    scores: Annotated[list[Path] | None, option("Pipeline", "A model that `teach` saved. Repeatable.", "FOLDER")] = None,
     model: Annotated[str, option("Pipeline", "A spaCy pipeline's name or folder.", "NAME")] = "en_core_web_sm",
     lexicon: Lexicon = None,
-    coref: Annotated[Coref | None, option("Pipeline", "How to resolve pronouns; fast by default.")] = None,
+    coref: Annotated[Coref | None, option("Pipeline", "none links names alone.")] = None,
     config: Annotated[Path | None, option("Pipeline", "A .cfg file of component settings.", "FILE")] = None,
     workers: Annotated[int, option("Running", "How many processes to use.", "N")] = 1,
     scheduler: Annotated[str | None, option("Running", "Run on this Dask scheduler's workers.", "ADDRESS")] = None,
@@ -89,6 +90,7 @@ def analyze(
     settings = read_settings(config, lexicon=lexicon, coref=coref and coref.value)
     console.tell("Reading the input and loading the pipeline")
     with open_job(inputs, reading, running, model, options, settings) as job:
+        from spacy_power.analysis.own.teaching import Taught
         from spacy_power.store import exports
         from spacy_power.store.stored import StoredStudy
         from spacy_power.study import Study
@@ -97,6 +99,7 @@ def analyze(
             with warnings.catch_warnings(action="ignore"):
                 narrow(Study(stored), groups, where).scores(by=by, samples=0)
 
+        models = [Taught.read(folder.expanduser()) for folder in scores or ()]
         for note in job.manifest["notes"]:
             console.note(note)
         # Mistakes in the question, and files that are in the way, show now and not after hours of parsing.
@@ -109,7 +112,11 @@ def analyze(
             stored = job.run(progress, ask if has_question else None)
         for note in job.late_notes:
             console.note(note)
-        study = narrow(Study(stored.save(output, by=by or [])), groups, where)
+        study = Study(stored.save(output, by=by or []))
+        for taught in models:
+            with console.progress_bar() as progress:
+                study = study._with_taught(taught, progress)
+        study = narrow(study, groups, where)
         study.save(output)
         export(study, output, by)
     for failure in job.failed[:_FAILURES_SHOWN]:

@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 from spacy_power import __version__
-from spacy_power.cli import analyze, cast, console, outputs, plot, questions, verbs
+from spacy_power.cli import analyze, console, outputs, own_scores, people, plot, questions, verbs
 from spacy_power.errors import PowerError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -32,7 +32,9 @@ def _start(
 
 for _command in (
     analyze.analyze,
-    cast.cast,
+    people.doubts,
+    people.reassign,
+    people.cast,
     outputs.report,
     plot.plot,
     questions.compare,
@@ -44,6 +46,9 @@ for _command in (
     questions.sample,
     questions.validate,
     questions.methods,
+    own_scores.label,
+    own_scores.add_scores,
+    own_scores.teach,
     verbs.verbs,
 ):
     app.command(no_args_is_help=True)(_command)

@@ -39,6 +39,15 @@ def report(
         export(study, output or folder, by or None)
 
 
+def rewrite(study: "Study", folder: Path) -> None:
+    """Save a study in its own folder, and write its files again."""
+    from spacy_power.store.stored import claim
+
+    with claim(folder.expanduser()):
+        export(study, folder, study.manifest.get("by") or None)  # First, since it refuses if a table was edited.
+        study.save(folder)
+
+
 def export(study: "Study", folder: Path, by: list[str] | None) -> None:
     """Write a study's files, and print its main scores and what a reader must know about them."""
     from spacy_power.output import summary

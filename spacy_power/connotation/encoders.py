@@ -1,5 +1,6 @@
 """Load pretrained transformers and read their frozen states."""
 
+import json
 import multiprocessing
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,10 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 from thinc.util import get_torch_default_device
 
 from spacy_power.connotation.probes import Prompt
 from spacy_power.errors import PowerError
+from spacy_power.phrasing import clip
 
 _BATCH_TOKENS = 768
 # A long sentence before a probe loses its beginning.
@@ -97,6 +100,10 @@ def locate(encoder: str, folder: str | None) -> str:
     root, name = Path(folder).expanduser(), Path(encoder.partition("@")[0]).name
     for path in (root / name, root):
         if (path / "config.json").is_file():
+            # A folder that is named otherwise may hold any model, so its own record of what it is must not differ.
+            recorded = Path(str(json.loads((path / "config.json").read_bytes()).get("_name_or_path") or name)).name
+            if name not in (path.name, recorded):
+                raise PowerError(f"{str(path)!r} holds {recorded}, and not {name}. Save a copy of that in {str(root / name)!r}.")
             return str(path)
     raise PowerError(f"There is no encoder in {str(root / name)!r}. Save a copy of {encoder} there.")
 
@@ -135,13 +142,20 @@ def load_pretrained(
             plain = transformers.AutoModelForTextEncoding if config.model_type == "t5" else transformers.AutoModel
             loader = transformers.AutoModelForMaskedLM if masked_lm else plain
             kernel = "eager" if attention else None
-            model = loader.from_pretrained(**source, config=config, dtype=torch.float32, attn_implementation=kernel)
+            options = {"dtype": torch.float32, "attn_implementation": kernel, "output_loading_info": True}
+            model, loaded = loader.from_pretrained(**source, config=config, **options)
             tokenizer = transformers.AutoTokenizer.from_pretrained(**source, truncation_side="left")
     except OSError as error:
         raise PowerError(
             f"Could not load the encoder {encoder}. Check its name and your connection, "
             "or name a local copy with the `encoder` setting."
         ) from error
+    except (SafetensorError, RuntimeError, ValueError, TypeError, EOFError) as error:
+        raise PowerError(f"The encoder in {encoder} is damaged or incomplete ({clip(error, 200)}). Copy it again.") from error
+    if len(tokenizer) < config.vocab_size / 2:
+        raise PowerError(f"The encoder in {encoder} has no tokenizer. Save its tokenizer's files there too.")
+    if missing := sorted(key for key in loaded["missing_keys"] if "layer" in key and "pooler" not in key):
+        raise PowerError(f"The encoder in {encoder} lacks weights such as {missing[0]}. Copy it again.")
     if hasattr(model, "decoder") and not masked_lm:
         model = model.get_encoder()
     return tokenizer, model.to(get_torch_default_device()).eval()

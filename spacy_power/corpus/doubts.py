@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from turbohtml.detect import LanguageDetection, detect_language
+
 from spacy_power.layout.headings import is_headline
 from spacy_power.layout.labels import STAMP, read_labels
 from spacy_power.layout.marks import without_marks
@@ -40,8 +42,6 @@ _LOOKS_LIKE_ARTICLES = (
 
 def foreign_language(text: str) -> str | None:
     """Return the name of a text's language, if it is surely not English."""
-    from turbohtml.detect import LanguageDetection, detect_language
-
     step = max(len(text) // 4, _SAMPLE)
     parts = (
         [text] if len(text) <= 2 * _SAMPLE else [text[at : at + _SAMPLE // 3] for at in range(step, len(text), step)]
@@ -57,7 +57,7 @@ def foreign_language(text: str) -> str | None:
         return found.name if sum(len(word) for word in words if not word.isascii()) >= _FEWEST_LETTERS else None
     against_english = detect_language(sample, LanguageDetection(allowed=frozenset({"eng", str(found.language)})))
     return (
-        found.name if against_english.confidence == 1 and len(_IN_LOWER_CASE.findall(sample)) >= _FEWEST_WORDS else None
+        found.name if against_english.confidence == 1 and len(set(_IN_LOWER_CASE.findall(sample))) >= _FEWEST_WORDS else None
     )
 
 

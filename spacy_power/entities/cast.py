@@ -128,6 +128,7 @@ def _entry(name: Any, given: Any) -> CastEntry:
     fields = {
         require(str(field).strip().lower(), FIELDS, "cast field", advice): value
         for field, value in (given or {}).items()
+        if field != "notes"  # A drafted cast has its evidence there.
     }
     entry = CastEntry(
         name,

@@ -13,6 +13,7 @@ from typing import IO, Any
 import pandas as pd
 from pandas.api import types
 
+from spacy_power.errors import PowerError
 from spacy_power.files.cells import EXCEL_CELL_CHARS, as_text
 from spacy_power.files.writing import whole_file
 
@@ -51,6 +52,24 @@ def write_workbook(table: pd.DataFrame, path: Path, choices: Mapping[str, Sequen
             if name in choices:
                 menu = {"validate": "list", "source": list(choices[name]), "show_error": False}
                 sheet.data_validation(1, column, len(table), column, menu)
+
+
+def require_new_form(path: Path) -> None:
+    """Refuse a path that no table to fill in can be written to."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise PowerError(f"Cannot write {path}. Give a name that ends in .xlsx or .csv.")
+    if path.exists():
+        raise PowerError(f"{path} exists, and may hold someone's marks. Choose another name, or delete it.")
+
+
+def write_form(table: pd.DataFrame, path: Path, choices: Mapping[str, Sequence[str]] | None = None) -> None:
+    """Write a table for someone to fill in, to a new CSV or Excel file."""
+    require_new_form(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix.lower() == ".csv":
+        write_csv(table, path)
+    else:
+        write_workbook(table, path, choices or {})
 
 
 def write_sheets(tables: Mapping[str, pd.DataFrame], path: Path) -> None:

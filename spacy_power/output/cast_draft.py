@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -12,6 +13,7 @@ from spacy_power.entities.cast import FIELDS, CastEntry, plain_name
 from spacy_power.entities.mentions.members import Pronouns
 from spacy_power.errors import PowerError
 from spacy_power.files.spreadsheets import write_csv, write_workbook
+from spacy_power.phrasing import clip, printable
 
 _YAML, _TABLES = (".yml", ".yaml"), (".csv", ".xlsx")
 # An alias takes every mention so worded, so the draft lists only those that nearly always mean one entity.
@@ -23,8 +25,11 @@ _ADVICE = """\
 """
 
 
-def draft_cast(mentions: pd.DataFrame, size: int) -> list[CastEntry]:
-    """Return the most mentioned entities that have a proper name."""
+def draft_cast(mentions: pd.DataFrame, events: pd.DataFrame, size: int) -> tuple[list[CastEntry], dict[str, list[str]]]:
+    """Return the most mentioned entities that have a proper name, and for each a line of evidence on every wording."""
+    sentences = events.drop_duplicates(["doc_id", "sentence_id"])[["doc_id", "sentence_id", "sentence"]]
+    mentions = mentions.merge(sentences, how="left", on=["doc_id", "sentence_id"])
+    evidence: dict[str, list[str]] = {}
     names = mentions[mentions["form"] == "NAME"]
     named = mentions[(mentions["named_by"] == "name") & mentions["entity"].isin(names["entity"])]
     ranked = named["entity"].value_counts().index[:size]
@@ -52,14 +57,16 @@ def draft_cast(mentions: pd.DataFrame, size: int) -> list[CastEntry]:
             f"doc_id == {documents[0]!r}" if alone and several else None,
         )
         entries.setdefault(plain_name(entry.name), entry)
-    return list(entries.values())
+        examples = rows.groupby("wording")["sentence"].first().fillna("").map(lambda text: clip(" ".join(text.split()), 160))
+        evidence.setdefault(entry.name, [f"{each} ({uses[each]:,}): {examples[each]}" for each in (entry.name, *aliases) if each in uses])
+    return list(entries.values()), evidence
 
 
 def _narrators_beside(mentions: pd.DataFrame, entity: str, doc_id: str) -> bool:
     return bool((mentions["narrator"] & (mentions["doc_id"] == doc_id) & (mentions["entity"] != entity)).any())
 
 
-def write_cast(entries: list[CastEntry], path: Path) -> None:
+def write_cast(entries: list[CastEntry], evidence: dict[str, list[str]], path: Path) -> None:
     """Write a cast to a new YAML, CSV or Excel file."""
     suffix = path.suffix.lower()
     if suffix not in (*_YAML, *_TABLES):
@@ -70,11 +77,12 @@ def write_cast(entries: list[CastEntry], path: Path) -> None:
         raise PowerError("Nobody in this study has a proper name, so there is no cast to draft. Write one yourself.")
     members = {entry.name: {k: v for k, v in entry.to_dict().items() if v and k in FIELDS} for entry in entries}
     if suffix in _YAML:
-        listing = yaml.safe_dump(members, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
-        path.write_text(_ADVICE + listing, encoding="utf-8")
+        dump = partial(yaml.safe_dump, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
+        comments = {name: "".join(f"# {printable(line)}\n" for line in lines) for name, lines in evidence.items()}
+        path.write_text(_ADVICE + "".join(f"\n{comments[name]}{dump({name: members[name]})}" for name in members), encoding="utf-8")
         return
     rows = [{**fields, "name": name, "aliases": _cell(fields.get("aliases", ()))} for name, fields in members.items()]
-    table = pd.DataFrame(rows, columns=["name", *FIELDS])
+    table = pd.DataFrame(rows, columns=["name", *FIELDS]).assign(notes=["\n".join(evidence[name]) for name in members])
     if suffix == ".csv":
         write_csv(table, path)
     else:

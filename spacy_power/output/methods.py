@@ -33,11 +33,6 @@ from spacy_power.analysis.stats.method import Method
 from spacy_power.files.cells import some
 from spacy_power.phrasing import counted
 
-_COREFERENCE = {
-    "fast": "with the fast coreference model",
-    "transformer": "with the transformer coreference model",
-    "none": "by their names alone, without coreference",
-}
 _MATCHES = {
     "identified": "an entity counted if a word was its name or title, introduced it, or often stood for it",
     "described": "an entity counted if a word identified it, or was said of it as a fact",
@@ -143,10 +138,15 @@ def _corpus(filtered: FilteredStudy) -> Iterator[_Sentence]:
 def _people(filtered: FilteredStudy) -> Iterator[_Sentence]:
     components = filtered.manifest["components"]
     linker, options = components.get("entity_power", {}), components.get("analyze", {})
-    linking = f" {_COREFERENCE[linker['coref']]}" if linker.get("coref") in _COREFERENCE else ""
-    if linking and (checksum := (linker.get("resolver") or {}).get("checksum")):
-        linking += f" (resolver {checksum[:12]})"
+    if reader := scorer_settings.connotation(filtered.manifest).get("reader"):
+        yield f"Events, roles and mentions were found by a fine-tuned encoder (reader {reader['checksum'][:12]})."
+    linking = " by their names alone, without coreference" if linker.get("coref") == "none" else ""
+    if not linking and (checksum := (linker.get("resolver") or {}).get("checksum")):
+        linking = f" by a coreference model (resolver {checksum[:12]})"
     yield f"Mentions were linked into entities{linking}, and names merged across documents."
+    if moves := filtered.settings.moves:
+        mentions = {(doc_id, *place) for move in moves for doc_id, places in move.mentions.items() for place in places}
+        yield f"We corrected who is who by {counted(len(moves), 'rule')}, which covered {counted(len(mentions), 'mention')}."
     if cast := [member["name"] for member in linker.get("cast") or ()]:
         yield f"A cast of {counted(len(cast), 'member')} guided the linking: ", _Verbatim(some(cast, 10)), "."
     for option, whom in (
@@ -180,7 +180,7 @@ def _scoring(manifest: Mapping[str, Any]) -> Iterator[_Sentence]:
     yield f"Power was scored {theme}, and negated verbs were {'scored' if rules['score_negated'] else 'left unscored'}."
     if model := used.get("in_context"):
         yield (
-            f"Each participant was also scored in context, from -1 to +1, by the model {model['model']!r} "
+            f"Each participant was also scored in context, from -1 to +1, by a model "
             f"({model['checksum'][:12]}), which read the sentence with the words for people hidden; in counts, a score "
             f"within {NEUTRAL_BAND} of zero was neutral."
         )
@@ -193,6 +193,12 @@ def _scoring(manifest: Mapping[str, Any]) -> Iterator[_Sentence]:
 def _choices(filtered: FilteredStudy) -> Iterator[_Sentence]:
     settings, groups = filtered.settings, filtered.membership.groups
     yield from settings.rescoring.steps
+    for own in settings.own:
+        yield "The score ", _Verbatim(f"{own.name} came from {own.source}"), f", for {counted(len(own.table), 'event')}."
+        if own.accuracy:
+            ours, base = own.accuracy
+            yield f"On held-out {ours['held_out']} it correlated {ours['correlation']:.2f} with the marks, and role alone {base['correlation']:.2f}."
+        yield from filter(None, [own.caveat])
     if groups:
         definitions = "; ".join(f"{group.name} ({describe(group)})" for group in groups)
         yield "Groups held the entities that met these definitions: ", _Verbatim(definitions), "."

@@ -10,7 +10,6 @@ from spacy_power.analysis.columns import BY_VERB
 from spacy_power.analysis.filtered import FilteredStudy
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.tables.scores import score_table
-from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.notebook import html_table, signed
 from spacy_power.output.labels import unnamed
 
@@ -34,7 +33,7 @@ def summary_table(filtered: FilteredStudy, by: By) -> pd.DataFrame:
     columns = {
         _heading(power): table[power],
         "95% interval": ["too little data" if pd.isna(low) else f"{low:+.2f} to {high:+.2f}" for low, high in limits],
-        **{_heading(name): table[name] for name in (agency, *BY_VERB, *IN_CONTEXT) if name in table},
+        **{_heading(name): table[name] for name in (agency, *BY_VERB, *filtered.graded) if name in table},
         "events": table["n_events"],
         "docs": table["n_documents"],
     }

@@ -47,9 +47,10 @@ def write_part(folder: Path, index: int, tables: Tables, manifest: Mapping[str, 
 
 def write_across(folder: Path, tables: Tables, manifest: Mapping[str, Any]) -> None:
     """Write the tables that span the parts to a claimed folder."""
-    (across := folder / ACROSS_FOLDER).mkdir(exist_ok=True)
-    with pending(folder) as draft:
-        for name, table in tables.items():
+    across = folder / ACROSS_FOLDER
+    for name, table in tables.items():
+        across.mkdir(exist_ok=True)
+        with pending(folder) as draft:
             write_to_disk(draft / name, _encode(table, across, name, manifest))
             (draft / name).replace(across / f"{name}.parquet")
 

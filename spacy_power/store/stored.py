@@ -6,6 +6,7 @@ A folder holds `manifest.json` and `parts/000000/{documents,mentions,events}.par
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -102,7 +103,7 @@ class StoredStudy:
         """Read one of the tables `ACROSS`. Who is who is worked out if it was not stored."""
         if name in self.settled:
             return self.settled[name]
-        if self.folder and self.manifest["format_version"] > 2:
+        if self.folder and (self.manifest["format_version"] > 2 or re.fullmatch(r"scores-\w+", name)):
             self._require_unchanged()
             return read_part(self.folder / ACROSS_FOLDER, name, None, self.manifest)
         if name != "entities":
@@ -137,15 +138,16 @@ class StoredStudy:
                 batches.append([])
                 size = 0
             batches[-1].append(source)
-            size += self._read(source, "events", ["frame_id"]).num_rows + _EVENTS_PER_PART
+            size += self.read(source, "events", ["frame_id"]).num_rows + _EVENTS_PER_PART
         return batches
 
-    def save(self, folder: str | Path, doc_ids: Sequence[str] | None = None, **details: Any) -> StoredStudy:
+    def save(self, folder: str | Path, doc_ids: Sequence[str] | None = None, scores: Tables | None = None, **details: Any) -> StoredStudy:
         """Write to a new or empty folder, or update the manifest in the study's own folder.
 
         Args:
             folder: Where to write.
             doc_ids: The documents to write to another folder, if not all.
+            scores: The tables of the user's own scores, by their names.
             details: JSON-ready entries to set in the manifest.
         """
         folder = Path(folder).expanduser().resolve()
@@ -153,21 +155,22 @@ class StoredStudy:
         with claim(folder):
             self._require_unchanged()
             if folder == self.folder:
+                write_across(folder, scores or {}, manifest)
                 write_manifest(folder, manifest)
                 return StoredStudy.open(folder)
             manifest |= {"format_version": FORMAT_VERSION, "first_format": self.first_format}
             existing, is_whole = read_manifest(folder), "kept" not in self.manifest["input"]
             if existing is None or not (changes := differences(existing, manifest)):
-                self._write(folder, manifest, doc_ids)
+                self._write(folder, manifest, doc_ids, scores or {})
             elif is_whole and "kept" in existing["input"] and study_id(existing) == study_id(manifest):
                 # This study has all that its filtered copy has. The copy's tables go too.
-                self._write(replacing.prepare(folder, manifest), manifest, doc_ids)
+                self._write(replacing.prepare(folder, manifest), manifest, doc_ids, scores or {})
                 replacing.commit(folder)
             else:
                 raise PowerError(f"{folder} holds another study ({changes[0]}). Choose a new folder, or delete it.")
         return StoredStudy.open(folder)
 
-    def _write(self, folder: Path, manifest: Mapping[str, Any], doc_ids: Sequence[str] | None) -> None:
+    def _write(self, folder: Path, manifest: Mapping[str, Any], doc_ids: Sequence[str] | None, scores: Tables) -> None:
         across = {name: self.across(name) for name in ACROSS}
         wanted = None if doc_ids is None else pa.array(doc_ids, pa.string())
 
@@ -177,7 +180,7 @@ class StoredStudy:
         write_manifest(folder, {**manifest, "complete": False})
         predicates = set()
         for index, source in enumerate(self.sources):
-            tables = {name: kept(self._read(source, name)) for name in TABLES}
+            tables = {name: kept(self.read(source, name)) for name in TABLES}
             predicates.update(tables["events"]["predicate"].unique().to_pylist())
             write_part(folder, index, tables, manifest)
         copies, labels = kept(across["copies"]), across["labels"]
@@ -187,12 +190,12 @@ class StoredStudy:
             named = pa.array(originals.where(originals.isin(doc_ids), unnamed).tolist(), pa.string())
             copies = copies.set_column(1, "copy_of", named)
         labels = labels.filter(pc.is_in(labels["predicate"], pa.array(predicates, pa.string())))
-        write_across(folder, {"entities": kept(across["entities"]), "copies": copies, "labels": labels}, manifest)
+        write_across(folder, {"entities": kept(across["entities"]), "copies": copies, "labels": labels, **scores}, manifest)
         write_manifest(folder, manifest)
 
     def _frame(self, sources: Sequence[Path | Tables], name: TableName, columns: Sequence[str] | None) -> pd.DataFrame:
         self._require_unchanged()
-        return _to_frame(pa.concat_tables(self._read(source, name, columns) for source in sources))
+        return _to_frame(pa.concat_tables(self.read(source, name, columns) for source in sources))
 
     def _require_unchanged(self) -> None:
         """Tables are read on first use, by when a later run may have overwritten the folder."""
@@ -203,7 +206,8 @@ class StoredStudy:
                     f"The study in {self.folder} was replaced or deleted after it was loaded. Load it again."
                 )
 
-    def _read(self, source: Path | Tables, name: TableName, columns: Sequence[str] | None = None) -> pa.Table:
+    def read(self, source: Path | Tables, name: TableName, columns: Sequence[str] | None = None) -> pa.Table:
+        """Read a table of one of the `sources`."""
         read = partial(self._read_stored, source, name)
         return read_format_1(read, name, columns) if self.manifest["format_version"] == 1 else read(columns)
 

@@ -40,7 +40,7 @@ def marked(study, tmp_path_factory):
 
 def test_a_blind_sheet_shows_none_of_our_answers(study, tmp_path):
     sheet = study.validation_sheet(path := tmp_path / "sheet.xlsx", 30, blind=True)
-    assert list(sheet) == ["before", "sentence", "entity", "role", "rating", "choices", "doc_id", "key"]
+    assert list(sheet) == ["before", "sentence", "entity", "role", "rating", "choices", "doc_id", "event_id", "key"]
     assert (sheet[["entity", "role", "rating"]] == "").all(axis=None)
     assert sheet["choices"].nunique() == 1
     assert sheet["sentence"].str.contains(r"\[Bob\]").any()
@@ -94,7 +94,7 @@ def test_several_people_agree_and_count_once(study, marked, tmp_path):
     [
         (lambda sheet: sheet.assign(rating=sheet["rating"].where(sheet.index < 50, "")), "half marked"),
         (lambda sheet: sheet.assign(entity="polic"), "event 1 .*Did you mean 'police'"),
-        (lambda sheet: sheet.assign(rating=2), "a number from -1 to 1"),
+        (lambda sheet: sheet.assign(rating=3), "a number from -1 to 1"),
         (lambda sheet: sheet.assign(key=sheet["key"].str[:-3]), "its 'key' was changed"),
         (lambda sheet: sheet[sheet["sentence"].str.contains(r"officer\]|migrant\]")], "Restore any rows"),
     ],

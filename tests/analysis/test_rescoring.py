@@ -2,7 +2,9 @@ import json
 from dataclasses import replace
 
 import pytest
+import spacy
 
+import spacy_power
 from spacy_power import PowerError
 from spacy_power.connotation.scorer import Scorer
 from spacy_power.study import Study, load
@@ -50,12 +52,13 @@ def test_a_file_of_corrections_means_what_a_mapping_does(study, tmp_path):
         study.rescore(corrections=file)
 
 
-def test_targets_take_the_scores_of_a_study_that_scored_verbs_in_context(make):
-    study = make({"d": [("Ann", "arrest", "Bob", {"power": 0.0}), ("Ed", "arrest", "Flo", {"second": "target"})]})
-    for mode, expected in [("table", 1), ("context", 0)]:
-        components = {"power_connotation": Scorer(mode=mode).describe()}
-        stored = replace(study._stored, manifest={**study.manifest, "components": components})
-        assert powers(Study(stored).rescore(targets=True))["Ed"] == expected
+def test_targets_take_the_labels_that_were_stored_with_the_study(tmp_path):
+    (lexicon := tmp_path / "mine.csv").write_text("verb,power\ngive,theme\n")
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("power_connotation", config={"lexicon": str(lexicon)})
+    spacy_power.analyze(["Ann gave Bob a book."], nlp=nlp, output=tmp_path / "study")
+    lexicon.unlink()
+    assert powers(spacy_power.load(tmp_path / "study").rescore(targets=True)) == {"Ann": -1, "Bob": 1}
 
 
 def test_settings_are_saved_with_the_study(study, tmp_path):

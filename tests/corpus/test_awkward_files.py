@@ -124,7 +124,7 @@ def test_a_workbook_that_is_cut_off(read, workbook, tmp_path):
 def test_excels_unicode_text_is_a_table_once_its_column_is_named(read, write):
     path = write("table.txt", f"id\ttext\r\n1\t{FIRST}\r\n2\t{SECOND}\r\n".encode("utf-16"))
     assert read(path, text_column="text").texts == TEXTS
-    assert "give its --text-column" in read(path).notes[-1]
+    assert "give its --text-column" in " ".join(read(path).notes)
     assert "read as one text" in read(write("prose.txt", FIRST), text_column="text").notes[0]
 
 

@@ -22,11 +22,11 @@ def test_files_are_read_in_order_with_their_own_line_ends(read, folder):
 
 
 def test_what_is_not_read_is_reported(read, folder, write):
-    write("texts/c.pdf", "%PDF")
+    write("texts/c.png", "")
     (folder / "loop").symlink_to(folder)
     corpus = read(folder)
     assert len(corpus.texts) == 3
-    assert "not 'c.pdf', 'loop'" in corpus.notes[0]
+    assert "not 'c.png', 'loop'" in corpus.notes[0]
 
 
 def test_results_beside_the_texts_are_no_input(read, folder, write):
@@ -48,12 +48,16 @@ def test_a_folder_with_nothing_to_read_says_what_it_has(read, write):
         read(write("old/a.doc", "She left.").parent)
 
 
-def test_more_formats_can_be_asked_for(read, folder, write):
+def test_every_kind_of_document_is_read_once_and_tables_can_be_asked_for(read, folder, write):
     write("texts/b.html", "<p>We won.")
+    write("texts/007.html", "<p>They ran.")
     write("texts/c.rtf", r"{\rtf1 We lost.}")
-    assert "--formats rtf,html" in read(folder).notes[0]
-    assert list(read(folder, formats="html").texts) == ["007", "1999/a", "b.TXT", "b.html"]
-    assert read(folder, formats="all").texts == read(folder, formats=[".RTF", "html"]).texts
+    write("texts/d.csv", "text\nI came.\n")
+    assert list(read(folder).texts) == ["007", "1999/a", "b.TXT", "b.html", "c"]
+    assert "--formats csv" in read(folder).notes[0]
+    assert "007.html" in read(folder).notes[1]
+    assert read(folder, formats="all").texts == read(folder, formats=[".CSV", "html", "rtf"]).texts
+    assert "d.csv:0" in read(folder, formats="csv").texts
     with pytest.raises(PowerError, match="no format 'word'"):
         read(folder, formats="word")
 

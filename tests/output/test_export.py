@@ -19,7 +19,7 @@ def test_the_files_agree_with_each_other(news, tmp_path):
         pd.read_csv(tmp_path / "events.csv", dtype={"doc_id": str}),
         pd.read_csv(tmp_path / "entities.csv"),
     )
-    assert list(entities)[:8] == ["entity", "kind", "power", "agency", "n_events", "n_power", "n_agency", "n_documents"]
+    assert list(entities)[:6] == ["entity", "kind", "power", "power_low", "power_high", "agency"]
     assert events.groupby("entity")["power"].mean().to_dict() == pytest.approx(
         entities.set_index("entity")["power"].to_dict()
     )

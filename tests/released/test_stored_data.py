@@ -30,8 +30,8 @@ TABLES = {
 
 
 def assert_holds(table, held):
-    """The released columns come first, in their order, with their values. A note may have gained warnings."""
-    assert list(table.columns[: len(held["columns"])]) == held["columns"]
+    """The released columns are there, with their values. A note may have gained warnings."""
+    table = table[held["columns"]]
     now = json.loads(table.to_json(orient="split", index=False, date_format="iso", double_precision=9))["data"]
     for position, column in enumerate(held["columns"]):
         found, expected = ([row[position] for row in rows] for rows in (now, held["data"]))
@@ -114,8 +114,7 @@ def test_a_pipeline_of_format_2_holds_its_cast_resolver_and_models(parser):
     nlp = spacy.load(SECOND / "pipeline")
     entities = nlp(parser("Helen hired Thomas. He thanked her."))._.entity_power
     assert [mention.text for mention in entities["Mrs. Marsh"].mentions] == ["Helen", "her"]
-    arrested = nlp(parser("They arrested Maria."))._.entity_power["Maria"].events[-1]
-    assert arrested.power_in_context == pytest.approx(-0.8)
+    assert nlp(parser("They arrested Maria."))._.entity_power["Maria"].power_in_context == pytest.approx(-0.8)
 
 
 def test_an_in_context_model():

@@ -35,6 +35,7 @@ class Rule:
         words: Words or phrases, one of which must hold a mention's head.
         regex: Patterns to search for in whole mentions.
         column: A metadata column that gives such words for each document, such as the name of its subject.
+        of: Whose the matching mention must be: "narrator", or the names of entities.
         exclude: Words or phrases that keep an entity out, wherever they stand in any of its mentions.
         pronouns: Any of "she", "he" and "they", as the text uses them.
         narrator: Whether the entity must be the narrator or must not, or None for either.
@@ -46,6 +47,7 @@ class Rule:
     words: tuple[str, ...] = ()
     regex: tuple[str, ...] = ()
     column: str = ""
+    of: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     pronouns: tuple[str, ...] = ()
     narrator: bool | None = None
@@ -133,6 +135,8 @@ def _rule(given: Mapping[str, Any]) -> Rule:
         value = _value(key, value)
         values[key] = values[key] + value if key in values and isinstance(value, tuple) else value
     rule = Rule(**values)
+    if rule.of and not rule.matches_mentions:
+        raise PowerError("`of` says whose the matching mentions are, so it needs words or a regex.")
     if not (rule.matches_mentions or rule.entities or rule.pronouns or rule.narrator is not None):
         raise PowerError("It needs a name, and words, regex, column, entities, pronouns or narrator.")
     return rule
@@ -164,7 +168,7 @@ def _items(key: str, value: Any) -> tuple[str, ...]:
         value = [value]
     elif isinstance(value, str):
         # A name may hold a comma: "Martin Luther King, Jr."
-        value = [item.strip() for item in re.split(r"[;\n]" if key == "entities" else r"[;,\n]", value) if item.strip()]
+        value = [item.strip() for item in re.split(r"[;\n]" if key in ("entities", "of") else r"[;,\n]", value) if item.strip()]
     if not isinstance(value, list | tuple | set) or not all(isinstance(item, str) and item for item in value):
         raise PowerError(f"{key} must be a list of texts, not {clip(repr(value), _SHOWN)}.")
     return tuple(sorted(value) if isinstance(value, set) else value)

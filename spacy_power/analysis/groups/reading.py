@@ -24,7 +24,7 @@ SYNONYMS = {
 _REMARKS = re.compile(r"(?:note|comment|remark)s?|description")
 _ONE_VALUE = ("documents", "narrator", "column", "match")
 # A name may hold a comma, and a regex any mark.
-_SEPARATORS = {"entities": r"[;\n]", "regex": r"\Z"}
+_SEPARATORS = {"entities": r"[;\n]", "of": r"[;\n]", "regex": r"\Z"}
 
 
 def read_groups_file(path: Path) -> Mapping[str, Any]:

@@ -158,7 +158,7 @@ def z_table(selection: Selection, dimension: str, pairs: list[Contrast]) -> pd.D
     """Run the z-test of Khanehzar et al. (2023) on each contrast's positive and negative events."""
     rows = []
     for both in sides_of(selection, selection.filtered.dimension(dimension), pairs):
-        signed = (signs(side.events[dimension], dimension) for side in both)
+        signed = (signs(side.events[dimension], dimension in selection.filtered.graded) for side in both)
         (a_up, a_down), (b_up, b_down) = ((int((each > 0).sum()), int((each < 0).sum())) for each in signed)
         enough = min(a_up + a_down, b_up + b_down) >= MIN_EVENTS
         z = binomial_z(a_up, a_down, b_up, b_down) if enough else np.nan

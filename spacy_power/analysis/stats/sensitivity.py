@@ -106,7 +106,7 @@ def _variants(base: Selection, pair: Contrast, given: _Variant, lexicon: Locatio
     filtered, dimension, method = base.filtered, given.dimension, given.method
     scored = base.scored(dimension)
     a, b = (scored[(scored["subject"] == subject) & (scored["cell"] == cell)] for subject, cell in pair[:2])
-    by_verb = dimension not in (*IN_CONTEXT, AGENT_SHARE)
+    by_verb = dimension not in (*filtered.graded, AGENT_SHARE)
 
     yield "as given", given
     if by_verb:

@@ -36,7 +36,7 @@ def entity_table(selection: Selection) -> pd.DataFrame:
         table[dimension] = scored.groupby(keys)[dimension].mean()
         table[f"n_{dimension}"] = scored.groupby(keys).size().reindex(table.index, fill_value=0)
         for name, sign in _SIGNS.items():
-            signed = scored[signs(scored[dimension], dimension) == sign]
+            signed = scored[signs(scored[dimension], dimension in filtered.graded) == sign]
             table[f"n_{dimension}_{name}"] = signed.groupby(keys).size().reindex(table.index, fill_value=0)
 
     table = table.reset_index().sort_values(

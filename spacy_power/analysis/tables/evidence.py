@@ -27,8 +27,8 @@ def verb_table(selection: Selection, dimension: str) -> pd.DataFrame:
         n_documents=("doc", "nunique"),
         source=("source", "first"),
     )
-    if dimension in IN_CONTEXT:
-        table["source"] = "in context"
+    if dimension in selection.filtered.graded:
+        table["source"] = "in context" if dimension in IN_CONTEXT else "your own"
     return table.sort_values([*KEYS, "n"], ascending=[True, True, False], kind="stable")
 
 
@@ -49,7 +49,7 @@ def coverage_table(selection: Selection, dimension: str) -> pd.DataFrame:
     """Return how many of each subject's events are scored, and by what."""
     events = selection.events
     scored = events[selection.filtered.dimension(dimension)].notna()
-    by_verb = scored & (dimension not in IN_CONTEXT)
+    by_verb = scored & (dimension not in selection.filtered.graded)
     counts = {f"n_{source}": by_verb & events["source"].eq(source) for source in VOCABULARY["source"]}
     table = pd.DataFrame({"n_events": scored | True, "n_scored": scored, **counts}).astype(int)
     table = table.groupby([events[key] for key in KEYS]).sum()
@@ -63,8 +63,9 @@ def unscored_table(selection: Selection, dimension: str) -> pd.DataFrame:
     rules = scorer_settings.frame_rules(selection.filtered.linked.stored.manifest)
     is_power = dimension == "power"
     reasons = {
-        "no score in context": pd.Series(dimension in IN_CONTEXT, events.index),
-        "scored in context alone": events["trigger"].isin(["noun", "state"]),
+        "its noun or state has the score": pd.Series(dimension in IN_CONTEXT, events.index),
+        "not given a score": pd.Series(dimension in selection.filtered.graded, events.index),
+        "scored in context alone": events["trigger"].isin(["noun", "state"]) | events["role"].eq("owner"),
         "target": events["role"].eq("target") & (selection.filtered.settings.rescoring.targets is None),
         "never scored": events["predicate"].isin(UNSCORED),
         "not the agent": events["role"].ne("agent") & (dimension == "agency"),

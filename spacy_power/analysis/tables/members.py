@@ -24,7 +24,7 @@ def member_rows(selection: Selection) -> pd.DataFrame:
     table = table[filtered.kept[table["doc"]] & (~table["joint"] | (table["n_events"] > 0))]
     table = table.assign(
         share=table["n_events"] / table.groupby("subject")["n_events"].transform("sum"),
-        sentence=sentences_of(filtered.linked, table["admitted_at"].to_numpy()),
+        pieces=pd.Series(sentences_of(filtered.linked, table["admitted_at"].to_numpy()), table.index, object),
     )
     return table.sort_values(["subject", "n_events"], ascending=[True, False], kind="stable", ignore_index=True)
 
@@ -39,4 +39,5 @@ def member_table(filtered: FilteredStudy, groups: list[str] | None = None) -> pd
     table = selection.subjects.name(member_rows(selection), to="group")
     table["entity"] = linked.name_of(table["local_entity"].to_numpy())
     table["doc_id"] = linked.documents["doc_id"].to_numpy()[table["doc"]]
+    table["sentence"] = ["".join(pieces) for pieces in table["pieces"]]
     return table[["entity", "doc_id", "admitted_by", "sentence", "n_events", "share", "group"]]

@@ -27,7 +27,7 @@ def encounters(selection: Selection, dimension: str) -> pd.DataFrame:
 def pair_table(selection: Selection, dimension: str) -> pd.DataFrame:
     """Return each subject's mean score in its events with each other one, the commonest pairs first."""
     met = encounters(selection, dimension)
-    sign = signs(met[dimension], dimension)
+    sign = signs(met[dimension], dimension in selection.filtered.graded)
     met = met.assign(agent=met["role"].eq("agent"), above=sign > 0, below=sign < 0)
     table = met.groupby([*KEYS, "other"], as_index=False).agg(
         **{dimension: (dimension, "mean")},

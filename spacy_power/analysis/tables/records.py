@@ -9,7 +9,6 @@ import pandas as pd
 
 from spacy_power.analysis.columns import YIELDING
 from spacy_power.analysis.filtered import SEPARATOR, FilteredStudy
-from spacy_power.connotation.scores import IN_CONTEXT
 
 _WORDS = ["sentence", "mention", "verb", "trigger", "counterparts", "counterpart_kind", "speaker", "kind", "form"]
 _FLAGS = ["modality", "negated", "in_quote", "passive", "reflexive", "has_theme"]
@@ -20,7 +19,7 @@ _OFFSETS = ["start_char", "end_char", "verb_start", "verb_end", "sentence_start"
 def event_parts(filtered: FilteredStudy, events: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """Yield events with their names, sentences and their documents' metadata."""
     linked = filtered.linked
-    confidences = [f"confidence_{name}" for name in filtered.dimensions if name not in IN_CONTEXT]
+    confidences = [f"confidence_{name}" for name in filtered.dimensions if name not in filtered.graded]
     order = ["doc_id", "entity", *["group"] * bool(filtered.settings.groups), "role", "predicate", *filtered.dimensions]
     details = [*_WORDS, *_FLAGS, "source", *_PLACE, *_OFFSETS]
     on_disk = [name for name in details if name not in (*events, "kind")]

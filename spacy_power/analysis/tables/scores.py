@@ -55,7 +55,8 @@ def score_table(
 def _with_warnings(selection: Selection, table: pd.DataFrame, notes: np.ndarray) -> list[str]:
     warnings = row_warnings(selection)
     keys = table[KEYS].itertuples(index=False, name=None)
-    return [" ".join([*warnings.get(key, ()), note]).strip() for key, note in zip(keys, notes.tolist(), strict=True)]
+    caveats = selection.filtered.caveats.values()
+    return [" ".join([*warnings.get(key, ()), *caveats, note]).strip() for key, note in zip(keys, notes.tolist(), strict=True)]
 
 
 def baselines(selection: Selection, dimension: str) -> pd.Series:
@@ -92,7 +93,7 @@ def _means(scored: pd.DataFrame, dimension: str, keys: list[str], average: str) 
 
 def _dimension(selection: Selection, scored: pd.DataFrame, name: str) -> dict[str, pd.Series]:
     means = {average: _means(scored, name, KEYS, average) for average in ("pooled", "documents")}
-    sign = signs(scored[name], name)
+    sign = signs(scored[name], name in selection.filtered.graded)
     kinds = {"positive": sign > 0, "neutral": sign == 0, "negative": sign < 0}
     counts = pd.DataFrame(kinds).groupby([scored[key] for key in KEYS]).sum()
     total = counts.sum(axis=1)

@@ -74,11 +74,11 @@ def has(subjects: pd.Series, subject: int) -> pd.Series:
 
 def _judged(marks: pd.DataFrame) -> pd.DataFrame:
     """Compare a blind sheet's answers with ours."""
-    dimension = marks["dimension"][0]
+    graded = marks["graded"][0]
     pairs = zip(marks["subjects"], marks["their_subjects"], strict=True)
     entity = [set(ours) <= set(theirs) if isinstance(theirs, list) else np.nan for ours, theirs in pairs]
     role = marks["role"].eq(marks["their_role"]).astype(float).where(marks["their_role"].notna())
-    same_sign = signs(marks["score"], dimension).eq(signs(marks["rating"], dimension)).astype(float)
+    same_sign = signs(marks["score"], graded).eq(signs(marks["rating"], graded)).astype(float)
     return pd.DataFrame(
         {"entity": entity, "role": role, "direction": same_sign.where(marks["rating"].notna())}, dtype=float
     )

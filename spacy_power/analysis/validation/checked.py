@@ -67,6 +67,8 @@ class Checked:
         if dimension not in (None, self.dimension):
             raise PowerError(f"The sheet rates {self.dimension}, so it cannot correct {dimension}. Leave that out.")
         self._population = selection.with_scores(selection.everyone, self.dimension).drop_duplicates("row")
+        self._own = next((own for own in selection.filtered.settings.own if own.name == self.dimension), None)
+        self._event_ids = selection.filtered.linked.identified["event_id"] if self._own else None
         self._positions = _positions(selection, marks["names"][0])
         self._notes = _require_same_design(selection, marks, len(self._population))
         marked = _finished(marks)
@@ -111,6 +113,8 @@ class Checked:
         events = stacked(a, b, (np.ones(len(a.scores)), np.ones(len(b.scores))))
         model = adjustment.model(events, unit)
         sample = events.assign(weight=events["row"].map(self._row_weights)).dropna(subset="weight")
+        if own := self._own:  # A taught model is too right about the events that it learnt from.
+            sample["y"] = own.of(sample["row"].map(self._event_ids), "held_out").fillna(sample["y"])
         theirs = pd.concat([sides[0].assign(x=1.0), sides[1].assign(x=0.0)], ignore_index=True)
         ours, ours_in_sample = fit(model), fit(adjustment.model(sample, unit, like=model))
         people = fit(adjustment.model(theirs.assign(y=theirs["rating"]), unit, like=model))
@@ -120,7 +124,7 @@ class Checked:
 
         scores, of_unseen, distances = self._population[self.dimension], 0.0, []
         for side, marked, (_, cell) in zip((a, b), sides, pair[:2], strict=True):
-            distances.append(float(((scores - side.scores.mean()) ** 2).mean() + marked["rating"].var()))
+            distances.append(float(((scores - side.scores.mean()) ** 2).mean() + marked["rating"].var(ddof=0)))
             weights = 1 + (self._stratum_weights - 1).clip(min=0) * self._population["cell"].eq(cell).mean()
             of_unseen += unseen_variance(weights, len(side.scores), distances[-1])
         slope, trust = corrected(ours, ours_in_sample, people, min(counts))

@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError
 
 _VERSION = "k2"
@@ -36,6 +37,7 @@ class Key(NamedTuple):
         event_id: The event's. Format 1 lacks this and the rest, and its ratings in context run from -1 to 1.
         draw: A number for the sizes of all the strata, which differs once the texts are analysed in another way.
         n_events: The events of all the strata.
+        graded: Whether it is rated in five steps, as the scores in context and the user's own are.
     """
 
     row: int
@@ -52,6 +54,7 @@ class Key(NamedTuple):
     event_id: str = ""
     draw: int = 0
     n_events: int = 0
+    graded: bool = False
 
     def encode(self) -> str:
         """Write the cell."""
@@ -69,7 +72,7 @@ class Key(NamedTuple):
             key = cls(*json.loads(unpacker.decompress(packed, _MAX_BYTES)))
         except (ValueError, TypeError, RecursionError, zlib.error):
             return None
-        return key if unpacker.eof else None
+        return key._replace(graded=key.graded or key.dimension in IN_CONTEXT) if unpacker.eof else None
 
 
 def fingerprints(filters: Iterable[str]) -> list[int]:

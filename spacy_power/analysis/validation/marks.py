@@ -13,7 +13,7 @@ import pandas as pd
 
 from spacy_power.analysis.columns import AGENT_SHARE, BY_VERB, VOCABULARY
 from spacy_power.analysis.validation.keys import Key
-from spacy_power.connotation.scores import IN_CONTEXT, parse_label
+from spacy_power.connotation.scores import parse_label
 from spacy_power.errors import PowerError, require
 from spacy_power.files.user_sheets import read_sheet
 from spacy_power.phrasing import clip
@@ -33,9 +33,9 @@ _SHOWN = 60
 _Row = Mapping[str, str]
 
 
-def rating_choices(dimension: str) -> list[str]:
+def rating_choices(graded: bool) -> list[str]:
     """Return the words that a person rates with. The verbs' labels have no degrees."""
-    return list(STEPS) if dimension in IN_CONTEXT else [word for word, step in STEPS.items() if abs(step) < 2]
+    return list(STEPS) if graded else [word for word, step in STEPS.items() if abs(step) < 2]
 
 
 def read_marks(sheets: Sheets) -> pd.DataFrame:
@@ -122,12 +122,12 @@ def _blind_row(row: _Row) -> dict[str, Any]:
 
 def _rating(cell: str, key: Key) -> float:
     """Return a rating on the scale of our scores."""
-    word, in_context = " ".join(cell.lower().split()), key.dimension in IN_CONTEXT
+    word, in_context = " ".join(cell.lower().split()), key.graded
     value = STEPS.get(word, parse_label(cell.lstrip("'")))
     is_step = word in STEPS or bool(key.event_id)  # On a sheet of format 1, a number is a score.
     is_ours = in_context or key.dimension in BY_VERB
     if value is None or (is_ours and abs(value) > 1 + is_step):
-        words = ", ".join(rating_choices(key.dimension))
+        words = ", ".join(rating_choices(key.graded))
         limit = 2 if key.event_id and in_context else 1
         advice = f"Write {words}, or a number from -{limit} to {limit}."
         raise PowerError(f"it has {clip(cell, _SHOWN)!r} under rating. {advice}")

@@ -19,7 +19,6 @@ from spacy_power.analysis.stats.correction import unseen_variance
 from spacy_power.analysis.stats.method import Side
 from spacy_power.analysis.validation import sampling
 from spacy_power.analysis.validation.checked import MIN_MARKED, Checked
-from spacy_power.connotation.scores import IN_CONTEXT
 from spacy_power.errors import PowerError
 
 # Before anything is marked: the weight that our scores will get, and the variance of a rating around them. They are
@@ -76,7 +75,7 @@ def _widths(
             raise PowerError(" ".join(notes))
         noise = max(slope.variance - of_corpus - of_unseen, 0) / sum(1 / rows for rows in marked(pilot.n_rows)[1])
     else:
-        trust, noise = _IN_CONTEXT if scores.name in IN_CONTEXT else _ROLES if scores.name == AGENT_SHARE else _BY_VERB
+        trust, noise = _IN_CONTEXT if scores.name in selection.filtered.graded else _ROLES if scores.name == AGENT_SHARE else _BY_VERB
         ours = fit(adjustment.model(stacked(a, b, (np.ones(len(a.scores)), np.ones(len(b.scores)))), unit))
         of_corpus = trust**2 * (ours.variance - ours.unseen) + ours.unseen if ours else 0.0
         distances = tuple(((scores - s.scores.mean()) ** 2).mean() + trust**2 * s.scores.var() + noise for s in sides)

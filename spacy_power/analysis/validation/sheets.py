@@ -16,7 +16,7 @@ from spacy_power.analysis.validation import sampling
 from spacy_power.analysis.validation.keys import Key, fingerprints
 from spacy_power.analysis.validation.marks import CHECKS, NOBODY, STEPS, rating_choices
 from spacy_power.errors import PowerError
-from spacy_power.files.spreadsheets import write_csv, write_workbook
+from spacy_power.files.spreadsheets import require_new_form, write_form
 
 MAX_ROWS = 100_000
 MAX_BLIND_SUBJECTS = 20
@@ -29,21 +29,24 @@ _Choices = Mapping[str, Sequence[str]]
 
 def write_sheet(selection: Selection, path: Path, n: int, dimension: str, *, blind: bool = False) -> pd.DataFrame:
     """Draw `n` scored events, or all if there are fewer, and write them with empty columns for the marks."""
-    if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise PowerError(f"Cannot write {path}. Give a name that ends in .xlsx or .csv.")
-    if path.exists():
-        raise PowerError(f"{path} exists, and may hold someone's marks. Choose another name, or delete it.")
+    require_new_form(path)
     if not isinstance(n, int) or not 1 <= n <= MAX_ROWS:
         raise PowerError(f"n must be a whole number from 1 to {MAX_ROWS:,}, not {n!r}.")
     if selection.scored(dimension).empty:
         raise PowerError(f"There are no events with a {dimension} score to check. Loosen the groups or the filters.")
     sheet, choices = (_blind if blind else _open)(selection, n, dimension)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.suffix.lower() == ".csv":
-        write_csv(sheet, path)
-    else:
-        write_workbook(sheet, path, choices=choices)
+    write_form(sheet, path, choices)
     return sheet
+
+
+def to_label(selection: Selection, n: int | None) -> pd.DataFrame:
+    """Draw events at random, or take all in order, and show each as a sheet does."""
+    if n is not None and (not isinstance(n, int) or n < 1):
+        raise PowerError(f"n must be a whole number from 1 up, or None for all events, not {n!r}.")
+    events = selection.events.drop_duplicates("row")
+    events = events if n is None else events.sample(min(n, len(events)), random_state=selection.method.seed)
+    events, sheet = _in_context(selection, events.reset_index(drop=True))
+    return pd.concat([events["event_id"], sheet], axis=1)
 
 
 def _open(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, _Choices]:
@@ -58,7 +61,7 @@ def _open(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, _
         stratum=events["stratum"],
         role=events["role"],
         verb=events["predicate"],
-        direction=signs(events[dimension], dimension).map({1: "high", 0: "neutral", -1: "low"}) + f" {dimension}",
+        direction=signs(events[dimension], dimension in selection.filtered.graded).map({1: "high", 0: "neutral", -1: "low"}) + f" {dimension}",
         **{f"{check}_correct": "" for check in CHECKS},
         doc_id=linked.documents["doc_id"].to_numpy()[events["doc"]],
         event_id=events["event_id"],
@@ -85,13 +88,14 @@ def _blind(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, 
     filters = fingerprints(selection.filtered.settings.filters)
     draw = zlib.crc32(repr(sorted(population["stratum"].value_counts().items())).encode())
     shared = {"dimension": dimension, "names": names, "filters": filters, "draw": draw, "n_events": len(population)}
+    shared["graded"] = graded = dimension in selection.filtered.graded
     own = events.assign(doc_id=doc_ids, score=events[dimension])[[name for name in Key._fields if name not in shared]]
     keys = [Key(**row, **shared).encode() for row in own.to_dict("records")]
-    choices = {"entity": [*names, NOBODY], "role": VOCABULARY["role"], "rating": rating_choices(dimension)}
+    choices = {"entity": [*names, NOBODY], "role": VOCABULARY["role"], "rating": rating_choices(graded)}
     if dimension == AGENT_SHARE:
         del choices["rating"]
     asked = {"entity": "entity", "role": "role", "rating": f"rating of {dimension}"}
-    shown = {**choices, "rating": [f"{word} ({STEPS[word]})" for word in rating_choices(dimension)]}
+    shown = {**choices, "rating": [f"{word} ({STEPS[word]})" for word in rating_choices(graded)]}
     question = " ".join(f"{asked[column]}: {SEPARATOR.join(shown[column])}." for column in choices)
     blanks = dict.fromkeys(choices, "")
     sheet = sheet.assign(**blanks, choices=question, doc_id=doc_ids, event_id=events["event_id"], key=keys)
@@ -112,9 +116,10 @@ def _in_context(selection: Selection, sample: pd.DataFrame) -> tuple[pd.DataFram
 
 def _contexts(selection: Selection, events: pd.DataFrame) -> pd.Series:
     """Return the text before each sentence, without which nobody can tell who "she" is."""
-    found = pd.Series("", events.index)
+    found = {}
     for part in selection.filtered.linked.stored.parts("documents", ["text"]):
+        texts = part["text"].to_dict()
         for at, doc, end in events.loc[events["doc"].isin(part.index), ["doc", "sentence_start"]].itertuples():
-            words = part["text"][doc][max(end - _CONTEXT_CHARS, 0) : end].split()
+            words = texts[doc][max(end - _CONTEXT_CHARS, 0) : end].split()
             found[at] = " ".join(["…", *words[1:]] if end > _CONTEXT_CHARS else words)
-    return found
+    return pd.Series(found, events.index, str)

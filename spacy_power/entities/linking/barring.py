@@ -46,7 +46,7 @@ def _co_arguments(document: ParsedDocument, mention: Mention) -> list[Mention]:
 def _named_below(document: ParsedDocument, pronoun: Mention) -> list[Mention]:
     """Return those whom a subject pronoun's own clause goes on to name: "she" is not Helen in "she thanked Helen"."""
     head = pronoun.head
-    if pronoun.family not in ("she", "he") or head.dep not in ("nsubj", "nsubjpass"):
+    if pronoun.family not in ("she", "he", "they") or head.dep not in ("nsubj", "nsubjpass"):
         return []
     verb = head.head
     end = min((w.left for w in verb.children if w.i > verb.i and w.dep in _NEXT_CLAUSE), default=verb.right + 1)

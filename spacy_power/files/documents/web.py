@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import turbohtml
+from turbohtml import Element
+from turbohtml.cssom import computed_style
+
 from spacy_power.errors import PowerError
 from spacy_power.files.archives import require_loadable
 from spacy_power.files.documents.office import quoted
 from spacy_power.files.options import FileOptions
-from spacy_power.files.text import markup_bytes
+from spacy_power.files.text import markup_bytes, read_text
 
 _NOT_SHOWN = "[hidden], dialog:not([open]), nav, noscript, svg, select, button, textarea, iframe, object, video, audio"
 _STRUCK = "del, s, strike"
@@ -25,16 +29,13 @@ _SELF_CLOSED = re.compile(rb"<(?!br\b)(\w+)\b([^<>]*)/>")
 
 
 def read_html(path: Path, options: FileOptions) -> str:
-    """Return a page's text, in the encoding that it declares."""
-    import turbohtml
-
-    return _shown(turbohtml.parse(markup_bytes(path, options), encoding=options.encoding, detect_encoding=True))
+    """Return a page's text, in the encoding that it declares, or else as any text file is read."""
+    markup = markup_bytes(path, options)
+    is_declared = not options.encoding and re.search(rb"(?i)<meta[^<>]+charset", markup[:4096])
+    return _shown(turbohtml.parse(markup if is_declared else read_text(path, options)))
 
 
 def _shown(page: Any) -> str:
-    from turbohtml import Element
-    from turbohtml.cssom import computed_style
-
     for element in [
         e for e in page.select("body :is([class], [id], [style])") if computed_style(e)["display"] == "none"
     ]:
@@ -52,8 +53,6 @@ def _shown(page: Any) -> str:
 
 def read_epub(path: Path, options: FileOptions) -> str:
     """Read the chapters in the order of the book's spine."""
-    import turbohtml
-
     require_loadable(path, options)
     with zipfile.ZipFile(path) as book:
 

@@ -15,13 +15,13 @@ from spacy_power.output.plots.style import DIVERGING, canvas
 from spacy_power.phrasing import short
 
 
-def verb_heatmap(verbs: pd.DataFrame, dimension: str, n: int) -> Figure:
+def verb_heatmap(verbs: pd.DataFrame, dimension: str, n: int, graded: bool) -> Figure:
     """Draw, for each entity in a verb table, the counts of the `n` commonest verbs that raise and lower its score."""
     names = list(dict.fromkeys(verbs["entity"]))
     columns = []
     for name in names:
         own = verbs[verbs["entity"] == name]
-        side = signs(own["score"], dimension)
+        side = signs(own["score"], graded)
         columns.append(pd.concat([own[side > 0].head(n), own[side < 0].head(n)[::-1]]))
     with canvas(max(2.6 * len(names), 3.6), 1.3 + 0.24 * max(map(len, columns))) as figure:
         for axes, name, column in zip(figure.subplots(1, len(names), squeeze=False)[0], names, columns, strict=True):

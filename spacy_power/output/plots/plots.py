@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Literal, Unpack
 
 import pandas as pd
@@ -32,11 +33,16 @@ class Plots:
     def __init__(self, filtered: FilteredStudy) -> None:
         self._filtered = filtered
 
+    def _dimension(self, name: str | None) -> str:
+        if caveat := self._filtered.caveats.get(name := self._filtered.dimension(name)):
+            warnings.warn(caveat, stacklevel=3)
+        return name
+
     def scores(
         self, of: Of = None, by: By = None, *, dimension: str | None = None, n: int = 15, **options: Unpack[Options]
     ) -> Figure:
         """Draw scores with their intervals, side by side for the values of `by`."""
-        dimension = self._filtered.dimension(dimension)
+        dimension = self._dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, n), by, Method.of(options))
         table = _scored(scores.score_table(selection, dimension), dimension)
         if not by:
@@ -54,7 +60,7 @@ class Plots:
         self, by: str, of: Of = None, *, dimension: str | None = None, n: int = 4, **options: Unpack[Options]
     ) -> Figure:
         """Draw scores along a column of numbers or a period, such as "date:month". Undated documents are left out."""
-        dimension = self._filtered.dimension(dimension)
+        dimension = self._dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, n), by, Method.of(options))
         times = selection.breakdown.levels.iloc[:, 0]
         ticks = None
@@ -79,7 +85,7 @@ class Plots:
         **options: Unpack[Options],
     ) -> Figure:
         """Draw scores from the start of a narrative to its end, in equal `segments` or by its "sections"."""
-        dimension = self._filtered.dimension(dimension)
+        dimension = self._dimension(dimension)
         names = self._names(of, dimension, n)
         table = _scored(arcs.arc_table(self._filtered, names, segments, Method.of(options), dimension), dimension)
         if segments == "sections":
@@ -90,15 +96,15 @@ class Plots:
 
     def verbs(self, of: Of = None, *, dimension: str | None = None, n: int = 10) -> Figure:
         """Draw the `n` commonest verbs that raise, and that lower, each one's score."""
-        dimension = self._filtered.dimension(dimension)
+        dimension = self._dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, 3))
         _limit(len(selection.subjects.names), MAX_COLUMNS)
         table = selection.spell_out(evidence.verb_table(selection, dimension))
-        return heatmaps.verb_heatmap(_scored(table, "score"), dimension, min(n, MAX_ROWS))
+        return heatmaps.verb_heatmap(_scored(table, "score"), dimension, min(n, MAX_ROWS), dimension in self._filtered.graded)
 
     def pairs(self, of: Of = None, *, dimension: str | None = None, n: int = 8) -> Figure:
         """Draw who has power over whom."""
-        dimension = self._filtered.dimension(dimension)
+        dimension = self._dimension(dimension)
         selection = Selection(self._filtered, self._names(of, dimension, n))
         _limit(len(selection.subjects.names), MAX_COLUMNS)
         table = pairs.pair_table(selection, dimension).query("subject != other")

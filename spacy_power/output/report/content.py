@@ -70,6 +70,7 @@ class Content:
             "dimensions": filtered.dimensions,
             "leading": filtered.leading,
             "in_context": [name for name in IN_CONTEXT if name in filtered.dimensions],
+            "graded": filtered.graded,
             "baselines": pd.DataFrame({name: baselines(results.entities, name) for name in filtered.dimensions}),
             "groups": None if self._groups is None else self._groups.join(lists, on="subject"),
             "entities": entities.join(lists, on="subject"),
@@ -117,11 +118,13 @@ class Content:
         selections: list[tuple[Selection, int]] = [(self._results.entities, subjects.first_entity(filtered))]
         selections += [(self._results.groups, 0)] if self._results.groups else []
         tables, encounters = [], []
+        powers = ["power", IN_CONTEXT[0], *(own.name for own in filtered.settings.own)]
         for selection, first in selections:
-            for name in [name for name in filtered.dimensions if name in ("power", IN_CONTEXT[0])]:
-                table = pairs.pair_table(selection, name).rename(columns={name: "score"})
-                tables.append(_renumbered(table, first, name)[[*_PAIR, "score", "n", "n_documents"]])
-                met = pairs.encounters(selection, name)
+            for name in filter(filtered.dimensions.__contains__, powers):
+                table, met = pairs.pair_table(selection, name), pairs.encounters(selection, name)
+                table = table.join(met.groupby(["subject", "other"])[name].sem().fillna(1).rename("error"), on=["subject", "other"])
+                table = _renumbered(table.rename(columns={name: "score"}), first, name)
+                tables.append(table[[*_PAIR, "score", "error", "n", "n_documents"]])
                 encounters.append(_renumbered(met, first, name)[[*_PAIR, "event"]])
         table = pd.concat(tables, ignore_index=True)
         return table.sort_values("n", ascending=False, kind="stable"), pd.concat(encounters, ignore_index=True)

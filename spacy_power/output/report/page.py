@@ -52,6 +52,7 @@ def _about(results: ResultTables) -> dict[str, Any]:
         "n_documents": int(filtered.kept.sum()),
         "n_tokens": int(filtered.linked.documents["n_tokens"][filtered.kept].sum()),
         "in_context": IN_CONTEXT[0] in filtered.dimensions,
+        "own": [(own.name, clip(own.source, 300)) for own in filtered.settings.own],
         "triggers": summary.triggers_sentence(filtered),
         "empty": summary.why_empty(filtered),
         "warnings": [each._replace(text=clip(each.text, 1000)) for each in study_warnings(filtered)[:_MOST_WARNINGS]],

@@ -8,18 +8,19 @@ import numpy as np
 import pandas as pd
 
 from spacy_power.analysis.filtered import FilteredStudy
+from spacy_power.analysis.people.rules import NOBODY
 from spacy_power.analysis.selection import Selection
 from spacy_power.analysis.stats.estimates import MIN_EVENTS, MIN_UNITS
 from spacy_power.analysis.tables import evidence
 from spacy_power.analysis.tables.members import member_rows
+from spacy_power.analysis.warnings import weighty
 from spacy_power.output import methods
 from spacy_power.output.labels import unnamed
 from spacy_power.output.result_tables import ScoredSelection
-from spacy_power.phrasing import clip
+from spacy_power.phrasing import clip, counted
 
 BETWEEN_PEOPLE = "power_between_people"
 _LONGEST_NAME = 1000
-_LONGEST_SENTENCE = 600
 _WORDINGS = {"entity": 12, "group": 60}
 _UNSCORED = 12
 
@@ -39,7 +40,10 @@ def group_rows(groups: ScoredSelection) -> pd.DataFrame:
     """Return the groups' scores and definitions."""
     definitions = [clip(methods.describe(group), _LONGEST_NAME) for group in groups.filtered.settings.groups]
     table = _rows(groups, _WORDINGS["group"])
-    return table.assign(definition=[definitions[subject] for subject in table["subject"]])
+    members, local = groups.subjects.members.entities, groups.filtered.linked.local_entities
+    members = members.join(local[["doc", "entity_id", "joint"]], on="local_entity").query("not joint")
+    counts = members[groups.filtered.kept[members["doc"]]].groupby("subject")["entity_id"].nunique()
+    return table.assign(definition=[definitions[subject] for subject in table["subject"]], n_members=table["subject"].map(counts))
 
 
 def entity_rows(entities: ScoredSelection) -> pd.DataFrame:
@@ -57,8 +61,18 @@ def entity_rows(entities: ScoredSelection) -> pd.DataFrame:
         doc=local["doc"].astype("Int64").where(confined).array,
         narrator=local["narrator"].to_numpy(),
         unnamed=unnamed(linked).to_numpy()[ids],
+        doubts=table["subject"].map(_doubts(entities.filtered)),
     )
     return table.sort_values("n_events", ascending=False, kind="stable")
+
+
+def _doubts(filtered: FilteredStudy) -> dict[int, list[str]]:
+    found: dict[int, list[str]] = {}
+    for row in weighty(filtered).itertuples():
+        other = f" (perhaps {row.suggestion})" if isinstance(row.suggestion, str) and row.suggestion != NOBODY else ""
+        text = f"“{row.wording}”" if isinstance(row.wording, str) else "This one"
+        found.setdefault(row.entity_id, []).append(clip(f"{text} {row.reason}{other}: {counted(row.n_events, 'event')}.", 300))
+    return found
 
 
 def _rows(selection: ScoredSelection, n_wordings: int) -> pd.DataFrame:
@@ -93,20 +107,8 @@ def admission_rows(groups: Selection) -> pd.DataFrame:
     linked = groups.filtered.linked
     table = member_rows(groups).sort_values("n_events", ascending=False, kind="stable")
     entity_ids = linked.local_entities["entity_id"].to_numpy()[table["local_entity"]]
-    sentences = [
-        _around(sentence, wording) if isinstance(sentence, str) else None
-        for sentence, wording in zip(table["sentence"], table["admitted_by"], strict=True)
-    ]
-    return table[["subject", "doc", "admitted_by"]].assign(
-        entity=entity_ids + first_entity(groups.filtered), sentence=sentences
-    )
-
-
-def _around(sentence: str, wording: str) -> str:
-    """Shorten a very long sentence, but keep the words that matter."""
-    sentence = " ".join(sentence.split())
-    start = max(sentence.find(wording) - _LONGEST_SENTENCE // 2, 0) if len(sentence) > _LONGEST_SENTENCE else 0
-    return clip(f"…{sentence[start:]}" if start else sentence, _LONGEST_SENTENCE)
+    pieces = pd.DataFrame(table["pieces"].tolist(), columns=["before", "mention", "after"]).map(lambda text: clip(text, 400))
+    return table[["subject", "doc", "admitted_by"]].assign(entity=entity_ids + first_entity(groups.filtered)).reset_index(drop=True).join(pieces)
 
 
 def unscored_rows(groups: Selection) -> pd.DataFrame:

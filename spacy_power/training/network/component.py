@@ -61,7 +61,7 @@ class PowerNetwork(TrainablePipe):
         self, get_examples: Any, *, nlp: Any = None, encoder: str = "", layers: int | None = None, weights: str = ""
     ) -> None:
         """Start from a pretrained `encoder`, or its first `layers`, or go on from the `weights` of a stored network."""
-        tokenizer, transformer = load_pretrained(encoder, layers=layers)
+        tokenizer, transformer = load_pretrained(encoder, layers=layers, attention=True)  # Quicker to train on a CPU.
         transformer.config.n_outputs = self.heads.size
         network = WordNetwork(transformer)
         if weights:

@@ -2,6 +2,9 @@ from pathlib import Path
 
 import pytest
 from spacy_power.entities.mentions.people import hidden_words
+from spacy_power.training.context.adapt import adapt, sheet_examples
+from spacy_power.training.context.distil import Corpus, Distiller
+from spacy_power.training.context.records import items_of, write_examples
 from thinc.api import Config
 
 import spacy_power
@@ -10,10 +13,7 @@ from spacy_power.connotation.encoders import load_pretrained
 from spacy_power.connotation.in_context.scorer import InContextScorer
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
-from spacy_power.training.context.adapt import adapt, sheet_examples
-from spacy_power.training.context.distil import Corpus, Distiller
 from spacy_power.training.context.phrases import Sentence, sentence_examples
-from spacy_power.training.context.records import items_of, write_examples
 
 CONFIG = Config().from_disk(Path(__file__).parents[3] / "configs" / "context.cfg")
 HIGH, LOW = {"power": 0.8, "agency": 0.6}, {"power": -0.8, "agency": -0.6}

@@ -50,9 +50,9 @@ function drawChange() {
     };
     const remove = button(`remove:${subject.name}`, "remove", without, "×");
     remove.ariaLabel = `Take ${labelOf(subject)} off the chart`;
-    return span("chip", key, link(`series:${subject.name}`, pointAt(subject), isolated(clipped(labelOf(subject), 60))), chosen.length > 1 && remove);
+    return span("chip", key, link(`series:${subject.name}`, pointAt(subject), isolated(labelOf(subject))), chosen.length > 1 && remove);
   };
-  const toggle = (event) => go({ numbers: event.target.open ? "yes" : null }, { amend: true });
+  const click = (event) => (event.preventDefault(), go({ numbers: view("numbers") ? null : "yes" }, { amend: true }));
   fill("#change .body",
     el("div", { class: "controls" },
       orderedAxes.length > 1 && choice("Along", orderedAxes.map((each) => [`By ${each.title}`, each === axis, () => go({ axis: each.key })])),
@@ -64,6 +64,6 @@ function drawChange() {
       lineChart(chosen, axis, measure, width, width < 500 ? 260 : 320),
       el("div", { class: "under" }, aside(changeNotes(axis, !isPrinting)), changeSavers(chosen, axis, measure)),
     ),
-    el("details", { open: view("numbers") || isPrinting ? "" : null, toggle: isPrinting ? null : toggle }, el("summary", { "data-key": "numbers" }, "The numbers"), changeTable(chosen, axis, measure)),
+    el("details", { open: view("numbers") || isPrinting ? "" : null }, el("summary", { "data-key": "numbers", click }, "The numbers"), changeTable(chosen, axis, measure)),
   );
 }

@@ -30,17 +30,19 @@ function widthOf(words, size = 12) {
 
 function wrapped(words, width, size = 12) {
   const lines = [];
-  for (const word of words.split(/\s+/)) {
+  const halves = (word, letters = [...word]) =>
+    letters.length > 1 && widthOf(word, size) > width ? [letters.slice(0, letters.length / 2), letters.slice(letters.length / 2)].flatMap((half) => halves(half.join(""))) : [word];
+  for (const word of words.split(/\s+/).flatMap((each) => halves(each))) {
     const longer = `${lines.at(-1)} ${word}`;
     lines.length && widthOf(longer, size) <= width ? (lines[lines.length - 1] = longer) : lines.push(word);
   }
   return lines;
 }
 
-// A label of at most two lines, centred on y.
-function caption(x, y, words, width, attributes) {
+// A label of at most so many lines, centred on y.
+function caption(x, y, words, width, attributes, most = 2) {
   const all = wrapped(clipped(words, 120), width);
-  const lines = all.length > 2 ? [all[0], `${all[1]}…`] : all;
+  const lines = all.length > most ? [...all.slice(0, most - 1), `${all[most - 1]}…`] : all;
   return lines.map((line, at) => text(x, y + 14 * (at - (lines.length - 1) / 2), line, attributes));
 }
 
@@ -143,9 +145,18 @@ function lineChart(chosen, axis, measure, width, height) {
   const [first, extent] = [Math.min(...places), Math.max(...places) - Math.min(...places) || 1];
   const x = (cell) => LEFT + MARGIN + ((axis.x[cell] - first) / extent) * (width - LEFT - 2 * MARGIN);
   const y = (value) => bottom - scale.share(value) * (bottom - TOP);
+  // Marks lie close, so a click means the nearest, and not whichever is on top.
+  const marks = [];
+  const choose = ({ clientX, clientY }) => {
+    const distance = ({ node }) => {
+      const box = node.getBoundingClientRect();
+      return Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+    };
+    openPanel(marks.reduce((best, mark) => (distance(mark) < distance(best) ? mark : best)).target);
+  };
   const drawSeries = (points, number) => {
     // Side by side, so that one interval does not hide another.
-    const nudge = isSmoothed(axis) ? 0 : Math.min(5, width / places.length / 8) * (number - (series.length - 1) / 2);
+    const nudge = Math.min(5, Math.max(width / places.length / 8, 1)) * (number - (series.length - 1) / 2);
     const heights = isSmoothed(axis) ? runningMean(points, axis, measure) : points.map((row) => row[measure]);
     const segment = (row, at) => {
       const before = points[at - 1];
@@ -157,12 +168,13 @@ function lineChart(chosen, axis, measure, width, height) {
       const [score, low, high] = reachOf(row, measure);
       const at = x(row.cell) + nudge;
       const about = `${labelOf(chosen[number])}, ${axis.labels[row.cell]}: ${signed(score)} from ${counted(row[`n_${measure}`], "event")}`;
-      return svg("g", { class: "point", click: () => openPanel(pointAtCell(chosen[number], axis, row.cell)) },
+      const node = svg("g", { class: "point", click: choose },
         svg("title", {}, about),
         svg("circle", { cx: at, cy: y(score), r: 8, "fill-opacity": 0 }),
-        low != null && rule(at, y(low), at, y(high), { stroke: colourOf(number), "stroke-opacity": 0.45, "stroke-width": 2 }),
         svg("g", { opacity: isSmoothed(axis) ? 0.5 : null }, marker(number, at, y(score), isSmoothed(axis) ? 2.3 : 3.8, low != null)),
       );
+      marks.push({ node, target: pointAtCell(chosen[number], axis, row.cell) });
+      return [low != null && rule(at, y(low), at, y(high), { stroke: colourOf(number), "stroke-opacity": 0.45, "stroke-width": 2 }), node];
     };
     return [points.map(segment), points.map(point)];
   };
@@ -200,7 +212,7 @@ function networkChart(ties, width) {
     const angle = Math.atan2(to.y - bend.y, to.x - bend.x);
     const back = (distance, turn = 0) => [to.x - distance * Math.cos(angle + turn), to.y - distance * Math.sin(angle + turn)].map(Math.round);
     const thickness = 1 + 3.5 * Math.sqrt(tie.n / most);
-    const isDirected = tie.gap >= CLEAR_GAP;
+    const isDirected = hasUpperHand(tie);
     const colour = hasUpperHand(tie) ? "var(--up)" : "var(--faint)";
     const path = `M${Math.round(from.x)},${Math.round(from.y)}Q${Math.round(bend.x)},${Math.round(bend.y)} ${back(isDirected ? 19 : 0)}`;
     return svg("g", { class: "point", click: () => openPanel(pointAtTie(tie)) },
@@ -214,7 +226,7 @@ function networkChart(ties, width) {
     return svg("g", { class: "point", click: () => openPanel(pointAt(subject)) },
       svg("title", {}, labelOf(subject)),
       svg("circle", { cx: x, cy: y, r: RADIUS, fill: "var(--ink)", stroke: "var(--paper)", "stroke-width": 2 }),
-      caption(x + side * 2 * RADIUS, y, shortLabel(subject), width / 2 - Math.abs(x - width / 2) - 2 * RADIUS, { "text-anchor": side < 0 ? "end" : "start" }),
+      caption(x + side * 2 * RADIUS, y, shortLabel(subject), width / 2 - Math.abs(x - width / 2) - 2 * RADIUS, { "text-anchor": side < 0 ? "end" : "start" }, 4),
     );
   };
   const ordered = [...ties].sort((a, b) => hasUpperHand(a) - hasUpperHand(b));

@@ -24,15 +24,17 @@ const joined = (parts, separator) => present(parts).flatMap((part, at) => (at ? 
 const button = (key, className, click, ...children) =>
   el("button", { type: "button", class: className, "data-key": key, click }, children);
 
-const nameOf = (subject) => [isolated(clipped(shortLabel(subject), 160)), placeOf(subject) && [" ", span("place", isolated(clipped(placeOf(subject), 90)))]];
+const doubtMark = (subject) => subject.doubts && el("span", { class: "doubt", role: "img", "aria-label": "in doubt", title: subject.doubts.join(" ") });
+const nameOf = (subject) => [isolated(shortLabel(subject)), doubtMark(subject), placeOf(subject) && [" ", span("place", isolated(clipped(placeOf(subject), 90)))]];
 
 function link(key, changes, ...children) {
   const click = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    notePlace();
     openPanel(changes);
   };
-  return el("a", { class: "name", href: `#${changed({ score: view("score") || null, ...CLOSED, ...changes })}`, "data-key": key, click }, children);
+  return el("a", { class: "name", href: `#${changed({ score: view("score") || null, ...changes }, "")}`, "data-key": key, click }, children);
 }
 
 function choice(name, options) {
@@ -45,14 +47,27 @@ function choice(name, options) {
 }
 
 function menu(name, prompt, options, choose, chosen) {
-  const option = ([value, title]) => el("option", { value, selected: value === chosen ? "" : null }, clipped(title, 60));
-  const change = (event) => event.target.value && choose(event.target.value);
-  return el("select", { "aria-label": name, "data-key": name, change }, prompt && option(["", prompt]), options.map(option));
+  const option = ([value, title]) => el("option", { value, selected: value === chosen ? "" : null }, clipped(title, 160));
+  // In a closed menu each arrow or letter is a change, so the keyboard chooses with Enter or by moving on.
+  let isBrowsing = false;
+  let isPending = false;
+  const commit = ({ target }) => {
+    isPending = false;
+    if (target.value) choose(target.value);
+  };
+  const listeners = {
+    keydown: (event) => (event.key === "Enter" && isPending ? (event.preventDefault(), commit(event)) : (isBrowsing = !event.altKey && ![" ", "Enter", "F4"].includes(event.key))),
+    keyup: () => (isBrowsing = false),
+    pointerdown: () => (isBrowsing = false),
+    change: (event) => (isBrowsing ? (isPending = true) : commit(event)),
+    blur: (event) => isPending && commit(event),
+  };
+  return el("select", { "aria-label": name, "data-key": name, ...listeners }, prompt && option(["", prompt]), options.map(option));
 }
 
 function scoreSwitch() {
   const now = dimension();
-  const show = (score) => () => go({ score, measure: null, only: null, verb: null, read: null });
+  const show = (score) => () => go({ score, measure: null, only: null, ...UNFOLDED, in: null });
   const kind = kindOf(now) ?? KINDS[0];
   const place = Math.max(kind.dimensions.indexOf(now), 0);
   const others = data.dimensions.filter((name) => !kindOf(name)).map((name) => [name, fullName(name)]);
@@ -64,19 +79,18 @@ function scoreSwitch() {
 }
 
 let isPrinting = false;
-const lengths = new Map();
 
 // The first items of a long list, and a button for more. The list's element must have `data-list` set to the key.
 function limited(key, items, first, step = 4 * first) {
-  const count = lengths.get(key) ?? first;
+  const held = key.startsWith("panel:") ? "rows" : "more";
+  const count = Math.max(numberFor(held, key), first);
   // A button for a single item would take the room that the item needs.
   if (items.length <= count + 1) return { shown: items, more: null };
+  if (isPrinting) return { shown: items.slice(0, count), more: aside(`Not printed: ${whole(items.length - count)} more.`) };
   const click = () => {
-    lengths.set(key, count + step);
-    draw({ again: true });
+    go(withNumber(held, key, count + step), { amend: true });
     const added = $(`[data-list="${CSS.escape(key)}"]`).children[count];
-    const target = added.querySelector("a, button, summary") ?? Object.assign(added, { tabIndex: -1 });
-    target.focus();
+    (added.querySelector("a, button, summary") ?? Object.assign(added, { tabIndex: -1 })).focus();
   };
   const left = items.length - count;
   const text = left <= step + 1 ? `Show the other ${whole(left)}` : `Show ${whole(step)} more of ${whole(left)}`;

@@ -81,7 +81,12 @@ function finding(contrast, tests) {
   return say("clear", claim, details);
 }
 
-const statement = (verdict, claim, details) => el("div", { class: `finding ${verdict}` }, el("p", { class: "claim" }, claim), details);
+function statement(verdict, claim, details) {
+  const said = el("p", { class: "claim" }, claim);
+  const key = [...said.textContent].reduce((hash, letter) => (31 * hash + letter.codePointAt(0)) % 2 ** 31, 0).toString(36);
+  const own = { ...CLOSED, at: "findings", top: `finding:${key}`, finding: key };
+  return el("div", { class: `finding ${verdict}${view("finding") === key ? " linked" : ""}`, "data-key": own.top }, copyLink(key, own), said, details);
+}
 
 // The warnings that bear on a test. Those that stand beside the findings are cited by their number.
 function cautions(test) {

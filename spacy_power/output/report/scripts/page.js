@@ -10,20 +10,20 @@ function drawFrame() {
   const theme = button("theme", null, () => go({ theme: isDark() ? "light" : "dark" }, { amend: true }), isDark() ? "Light" : "Dark");
   document.body.dataset.theme = isDark() ? "dark" : "light";
   document.documentElement.style.colorScheme = isDark() && !isPrinting ? "dark" : "light";
-  fill("#actions", button("print", null, () => print(), "Print"), theme);
+  fill("#actions", copyLink("page"), button("print", null, () => print(), "Print"), theme);
   fill("#switch", hasEvents && scoreSwitch());
 }
 
 const PARTS = [
   { keys: ["score", "theme"], draw: drawFrame },
-  { id: "findings", keys: ["score"], draw: drawFindings, applies: hasEvents },
+  { id: "findings", keys: ["score", "finding"], draw: drawFindings, applies: hasEvents },
   { id: "groups", keys: ["score"], draw: drawGroups, applies: hasEvents && groups.length > 0 },
   { id: "by", keys: ["score", "of"], draw: drawBreakdown, applies: hasEvents && Boolean(breakdown) && !orderedAxes.includes(breakdown) },
-  { id: "change", keys: ["score", "axis", "series"], draw: drawChange, applies: hasEvents && orderedAxes.length > 0, fits: true },
+  { id: "change", keys: ["score", "axis", "series", "numbers"], draw: drawChange, applies: hasEvents && orderedAxes.length > 0, fits: true },
   { id: "entities", keys: ["score", "measure", "sort", "reversed", "search", "unnamed"], draw: drawEntities, applies: entities.length > 0 },
   { id: "pairs", keys: ["score", "pair", "unnamed"], draw: drawPairs, applies: ties.size > 0, fits: true },
 ].filter((part) => part.applies ?? true);
-const PANEL = { keys: ["score", "axis", ...PANEL_KEYS], draw: drawPanel };
+const PANEL = { keys: ["score", "axis", ...PANEL_KEYS, ...Object.keys(UNFOLDED)], draw: drawPanel };
 
 function draw({ again = false } = {}) {
   const focused = document.activeElement;
@@ -31,29 +31,30 @@ function draw({ again = false } = {}) {
   // Opening the panel narrows the page. What the reader chose stays where it was on the screen.
   const anchor = wasInPanel ? keyed(opener, $("#page")) : focused;
   const top = anchor?.getBoundingClientRect().top;
+  const before = scrolled();
   let returnTo = null;
   for (const part of [PANEL, ...PARTS]) {
-    const needs = JSON.stringify([part.keys.map((key) => (key === "score" ? dimension() : address.getAll(key))), part.fits && pageWidth(), part === PANEL && innerWidth]);
+    const needs = JSON.stringify([[...part.keys, ...(part.id ? ["more"] : [])].map((key) => (key === "score" ? dimension() : address.getAll(key))), part.fits && pageWidth(), part === PANEL && innerWidth]);
     if (again || needs !== part.drawn) returnTo = part.draw() ?? returnTo;
     part.drawn = needs;
   }
   for (const [id, key] of Object.entries(SEARCHES)) if ($(id).value !== view(key)) $(id).value = view(key);
   const twin = keyed(anchor?.dataset.key, $("main"));
   if (twin) scrollBy(0, twin.getBoundingClientRect().top - top);
+  settled = scrolled().map((now, at) => (before[at] === settled[at] ? now : settled[at]));
   if (returnTo) keyed(returnTo, $("#page"))?.focus({ preventScroll: true });
   else if (!focused.isConnected && document.activeElement === document.body) {
     (keyed(focused.dataset.key, wasInPanel ? panel : $("#page")) ?? (wasInPanel ? panel : null))?.focus({ preventScroll: true });
   }
 }
 
-const keyed = (key, within) => (key ? within.querySelector(`[data-key="${CSS.escape(key)}"]`) : null);
-const showSection = () => document.getElementById(view("at"))?.scrollIntoView();
-
+// Back undoes steps, and the choice of a theme is none.
 function followAddress() {
-  const before = view("at");
+  const theme = view("theme");
   address = new URLSearchParams(location.hash.slice(1));
+  if (theme && theme !== view("theme")) go({ theme }, { amend: true });
   draw();
-  if (view("at") !== before) showSection();
+  showPlace();
 }
 
 function omissions() {
@@ -81,12 +82,10 @@ fill("#contents", sections.map((section) => el("a", { href: `#at=${section.id}` 
 
 // A link to a section keeps the rest of the view, and takes the keyboard along.
 document.addEventListener("click", (event) => {
-  const at = event.target.closest("a[href^='#at=']")?.hash.slice("#at=".length);
+  const at = event.target.closest("a[href]")?.getAttribute("href").match(/^#at=([\w-]+)$/)?.[1];
   if (!at) return;
   event.preventDefault();
-  go({ at });
-  Object.assign($(`#${at} :is(h2, h3)`), { tabIndex: -1 }).focus({ preventScroll: true });
-  showSection();
+  goTo(at);
 });
 
 function setPrinting(value) {
@@ -105,6 +104,5 @@ const clearBar = () => (document.documentElement.style.scrollPaddingTop = `${$("
 new ResizeObserver(clearBar).observe($("nav"));
 draw();
 clearBar();
-showSection();
-panel.querySelector("blockquote.open")?.scrollIntoView({ block: "center" });
+showPlace();
 document.body.classList.add("ready");

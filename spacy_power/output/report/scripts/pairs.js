@@ -1,5 +1,6 @@
 // Who has power over whom. A tie is two subjects with the events between them, the stronger one first.
 const CLEAR_GAP = 0.25;
+const SMALL_GAP = 0.1;
 const FEW_FOR_A_PAIR = 5;
 const NETWORK_TIES = 24;
 
@@ -9,21 +10,22 @@ function tiesOf(rows) {
     const [own, other] = sides.sort((a, b) => b.score - a.score);
     // A filter, such as one on the role, can leave only one side's events.
     const gap = other ? own.score - other.score : 0;
-    return { a: subjects.get(own.subject), b: subjects.get(own.other), sides, gap, score: own.score, otherScore: other?.score, n: own.n, docs: own.n_documents };
+    const error = other ? own.error + other.error : Infinity;
+    return { error, a: subjects.get(own.subject), b: subjects.get(own.other), sides, gap, score: own.score, otherScore: other?.score, n: own.n, docs: own.n_documents };
   });
 }
 
 const ties = new Map([...grouped(rowsOf(data.pairs), (row) => row.dimension)].map(([name, rows]) => [name, tiesOf(rows)]));
-const pairDimension = () => (isInContext(dimension()) ? data.in_context[0] : "power");
+const pairDimension = () => (ties.has(dimension()) ? dimension() : (kindOf(dimension())?.dimensions ?? data.leading)[0]);
 const tiesShown = () => ties.get(pairDimension()) ?? [];
-const hasUpperHand = (tie) => tie.n >= FEW_FOR_A_PAIR && tie.gap >= CLEAR_GAP;
+const hasUpperHand = (tie) => tie.n >= FEW_FOR_A_PAIR && (tie.gap >= CLEAR_GAP || (tie.gap >= SMALL_GAP && tie.gap > 2 * tie.error));
 const relationOf = (tie) => (hasUpperHand(tie) ? "over" : tie.n < FEW_FOR_A_PAIR || tie.otherScore == null ? "and" : "level with");
 const pointAtTie = (tie, side = tie.a) => ({ ...pointAt(side), versus: (side === tie.a ? tie.b : tie.a).name, score: pairDimension() });
-const PAIR_RULE = `One is “over” the other when their scores differ by ${CLEAR_GAP} or more in at least ${FEW_FOR_A_PAIR} events between them. That describes these texts, and is not a test.`;
+const PAIR_RULE = `One is “over” the other when they share at least ${FEW_FOR_A_PAIR} events and their scores differ by ${CLEAR_GAP}, or by ${SMALL_GAP} and twice the standard error. That describes these texts, and is not a test.`;
 
 function pairTable(key, some, first) {
   const { shown, more } = limited(key, some, first);
-  const titles = present(["Pair", "Power of first", "Power of second", "Events", !isOneDocument && "Docs"]);
+  const titles = present(["Pair", ...["first", "second"].map((side) => `${capital(plainName(pairDimension()))} of ${side}`), "Events", !isOneDocument && "Docs"]);
   const row = (tie) => {
     const id = `${key}:${tie.a.name}:${tie.b.name}`;
     const score = (side, value) => (value == null ? "–" : link(`${id}:${side.name}`, pointAtTie(tie, side), signed(value)));
@@ -42,7 +44,7 @@ const pairRows = (some) => [
   ...some.map((tie) => [tie.a.name, relationOf(tie), tie.b.name, tie.score, tie.otherScore, tie.n, tie.docs]),
 ];
 
-// The commonest ties among as many people as have room.
+// The first ties among as many people as have room.
 function networkOf(some, width) {
   const people = new Set();
   const fits = (tie) => {
@@ -55,16 +57,16 @@ function networkOf(some, width) {
 
 function drawPairs() {
   const query = view("pair").trim();
-  const words = wordsOf(query);
-  const matches = (tie) =>
-    [tie.a, tie.b].some((side) => goesBy(side, words)) || words.every((word) => goesBy(tie.a, [word]) || goesBy(tie.b, [word]));
+  // "Ann and Bob" asks for two people. Words that stand together are one person's.
+  const [first, second = () => true] = query.split(/,|&|\s(?:and|over|with)\s/i).map(wordsOf).filter((words) => words.length).map(goingBy);
+  const matches = ({ a, b }) => (first(a) && second(b)) || (first(b) && second(a));
   const isUnnamed = (tie) => Boolean(tie.a.unnamed || tie.b.unnamed);
-  const found = tiesShown().filter((tie) => (words.length ? matches(tie) : view("unnamed") || !isUnnamed(tie)));
-  if (!view("unnamed")) found.sort((a, b) => isUnnamed(a) - isUnnamed(b));
+  const found = tiesShown().filter((tie) => (first ? matches(tie) : view("unnamed") || !isUnnamed(tie)));
+  found.sort((a, b) => (view("unnamed") ? 0 : isUnnamed(a) - isUnnamed(b)) || hasUpperHand(b) - hasUpperHand(a));
   const [ofGroups, ofEntities] = [true, false].map((isGroup) => found.filter((tie) => Boolean(tie.a.isGroup) === isGroup));
-  const title = `Who has power over whom: ${fullName(pairDimension()).toLowerCase()}`;
+  const title = `Who is over whom: ${fullName(pairDimension()).toLowerCase()}`;
   const key = `An arrow points from the one with the upper hand, and thicker lines have more events. Grey lines are level, and dotted ones have fewer than ${FEW_FOR_A_PAIR} events.`;
-  const notes = `The commonest pairs${query && ` that match “${query}”`}. ${key}`;
+  const notes = `The unequal pairs first, then the commonest${query && ` that match “${query}”`}. ${key}`;
   const fair = ofEntities.filter((tie) => tie.n >= FEW_FOR_A_PAIR).length;
   fill("#pairs .lead", `${fullName(pairDimension())}, in events with one of the two on each side. ${PAIR_RULE}`);
   fill("#pairs-found", query ? `${counted(found.length, "pair")} for “${query}”.` : !found.length && "No two people with names meet in a scored event.");

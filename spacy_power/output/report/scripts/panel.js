@@ -1,6 +1,20 @@
 // The panel that leads from a score to the people, documents, verbs and sentences behind it.
 const panel = $("#panel");
-const ROLES = { agent: "by them", theme: "to them", target: "at them" };
+const ROLES = { agent: "by them", theme: "to them", target: "at them", owner: "to what is theirs" };
+
+// The things that the address names and this report lacks, as when a link is from another version of it.
+function unknowns() {
+  const kind = address.has("group") ? "group" : "entity";
+  const known = {
+    group: ["group", subjectsByKey.has(`group:${view("group")}`)],
+    entity: ["entity", subjectsByKey.has(`entity:${view("entity")}`)],
+    versus: [kind, subjectsByKey.has(`${kind}:${view("versus")}`)],
+    doc: ["document", address.has("doc") && [...documents.values()].some((each) => each.id === view("doc"))],
+    cell: ["period or value", axisNamed(view("along"))?.labels.includes(view("cell"))],
+  };
+  const missing = Object.entries(known).filter(([key, [, isKnown]]) => address.has(key) && !isKnown);
+  return missing.map(([key, [what]]) => el("p", { class: "notice" }, `The link asks for the ${what} “`, isolated(clipped(view(key), 200)), "”, which is not in this report."));
+}
 
 // What the address asks the panel for: a subject, or a part of its events. The row has that part's numbers.
 function inFocus() {
@@ -50,17 +64,16 @@ function headline({ subject, measure, row, events: some }) {
 const block = (title, count, ...children) => el("div", { class: "block" }, el("h3", {}, title, " ", span("quiet", count)), children);
 const bar = (share) => span("track", el("span", { class: "bar", style: { width: `${100 * share}%` } }));
 
-function admitted({ admitted_by: wording, sentence, doc }) {
-  const at = sentence?.toLowerCase().indexOf(wording.toLowerCase()) ?? -1;
-  const words = at < 0 ? sentence : [sentence.slice(0, at), el("mark", {}, sentence.slice(at, at + wording.length)), sentence.slice(at + wording.length)];
+function admitted({ admitted_by: wording, before, mention, after, doc, entity }) {
+  const who = subjects.get(entity);
   return el("blockquote", { class: "admitted" },
-    sentence && el("p", { dir: "auto" }, words),
-    el("div", { class: "source" }, "Admitted by “", isolated(wording), "”", !isOneDocument && [" · ", documentLink(doc)]),
+    el("p", {}, before, el("mark", {}, mention), after),
+    el("div", { class: "source" }, who && [isolated(shortLabel(who)), ", "], "admitted by “", isolated(wording), "”", !isOneDocument && [" · ", documentLink(doc)]),
   );
 }
 
 // The entities or the documents that some events belong to, each with its share and a way in.
-function shares({ subject, events: some, measure }, kind) {
+function shares({ subject, events: some, measure, part }, kind) {
   const isEntity = kind === "entity";
   const parts = [...grouped(some, (event) => events[kind][event])].sort((a, b) => b[1].length - a[1].length);
   const reasons = grouped(admissions.get(subject.subject) ?? [], (row) => row[kind]);
@@ -69,47 +82,53 @@ function shares({ subject, events: some, measure }, kind) {
     const name = !isEntity ? link(`doc:${number}`, { ...pointAt(subject), doc: documents.get(number).id }, isolated(clipped(documentTitle(number), 140)))
       : entity ? link(`member:${number}`, { ...pointAt(subject), entity: entity.name }, nameOf(entity)) : span("", "Someone too rare for this page");
     const share = own.length / some.length;
-    const figures = `${percent(share)} · ${counted(own.length, "event")} · ${signed(averaged(own)[measure])}`;
+    const row = averaged(own);
+    const scored = row[`n_${measure}`] < own.length ? ` from ${whole(row[`n_${measure}`])} scored` : "";
+    const figures = `${percent(share)} · ${counted(own.length, "event")} · ${signed(row[measure])}${scored}`;
     return [el("div", { class: "share" }, name, span("figures", figures), bar(share)), isEntity && reasons.has(number) && admitted(reasons.get(number)[0])];
   };
   const title = isEntity ? "Who is in it" : "Documents";
   const label = (number) => (isEntity ? subjects.get(number)?.name : documents.get(number).id);
   const table = () => [
-    [isEntity ? "entity" : "doc_id", "n_events", "share", measure],
-    ...parts.map(([number, own]) => [label(number), own.length, own.length / some.length, averaged(own)[measure]]),
+    [isEntity ? "entity" : "doc_id", "n_events", "share", measure, `n_${measure}`],
+    ...parts.map(([number, own]) => [label(number), own.length, own.length / some.length, averaged(own)[measure], averaged(own)[`n_${measure}`]]),
   ];
-  return parts.length > 0 && block(title, whole(parts.length), list(`panel:${kind}`, "shares", parts, 3, item), savers(`${title}, ${shortLabel(subject)}`, { table }));
+  // The CSV files also count those who are only mentioned.
+  const total = isEntity ? subject.n_members : subject.n_documents;
+  const count = !part && total > parts.length ? `${whole(total)}, of which ${whole(parts.length)} have events here` : whole(parts.length);
+  return parts.length > 0 && block(title, count, list(`panel:${kind}`, "shares", parts, 3, item), savers(`${title}, ${shortLabel(subject)}`, { table }));
 }
 
 function verbs({ subject, measure, events: some }) {
-  const band = isInContext(measure) ? NEUTRAL_BAND : 0;
+  const band = data.graded.includes(measure) ? NEUTRAL_BAND : 0;
   const sideOf = (event) => (Math.abs(scoreOf(event, measure)) <= band ? "level" : scoreOf(event, measure) > 0 ? "up" : "down");
   const scored = some.filter((event) => scoreOf(event, measure) != null);
   const uses = [...grouped(scored, (event) => `${sideOf(event)} ${events.predicate[event]} ${events.role[event]}`)];
   const weight = (own) => Math.abs(sum(own.map((event) => scoreOf(event, measure))));
   uses.sort(([, a], [, b]) => b.length - a.length || weight(b) - weight(a));
   const telling = uses.find(([, own]) => sideOf(own[0]) !== "level") ?? uses[0];
-  const opened = address.has("verb") ? view("verb") : telling?.[0];
+  const opened = address.has("verb") ? address.getAll("verb") : present([telling?.[0]]);
   const item = ([key, own]) => {
     const [predicate, role] = [events.predicate[own[0]], events.role[own[0]]];
     const name = span("verb", isolated(predicate), " ", span("quiet", role === "agent" && predicate.startsWith("be ") ? "" : ROLES[role]));
     const summary = el("summary", { "data-key": `verb:${key}` }, name, bar(own.length / (sideOf(own[0]) === "level" ? uses[0] : telling)[1].length), span("count", whole(own.length)));
     const quoted = own.filter((event) => quoteOf.has(event));
-    const sentences = () => [
-      list(`panel:${key}`, "quotes", quoted, Math.max(2, quoted.findIndex((event) => String(event) === view("read")) + 1), (event) => quotation(event, measure, subject)),
-      quoted.length < own.length && aside(`${counted(own.length - quoted.length, "sentence")} only in events.csv.`),
-    ];
-    const node = el("details", { open: key === opened ? "" : null }, summary, key === opened && sentences());
-    summary.addEventListener("click", () => {
-      if (node.children.length === 1) node.append(...present(sentences()));
-      go({ verb: node.open ? "" : key, read: null }, { amend: true });
+    const isOpen = opened.includes(key);
+    summary.addEventListener("click", (event) => {
+      event.preventDefault();
+      notePlace();
+      const others = opened.filter((other) => other && other !== key);
+      go(isOpen ? { verb: others.length ? others : "" } : { verb: [...others, key], in: `verb:${key}` }, { amend: true });
     });
-    return node;
+    return el("details", { open: isOpen ? "" : null }, summary, isOpen && [
+      list(`panel:${key}`, "quotes", quoted, 2, (event) => quotation(event, measure, subject)),
+      quoted.length < own.length && aside(`${counted(own.length - quoted.length, "sentence")} only in events.csv.`),
+    ]);
   };
   const titles = { up: "What raises the score", down: "What lowers it", level: "What is neutral" };
   const side = ([name, title]) => {
     const own = uses.filter(([, each]) => sideOf(each[0]) === name);
-    const first = Math.max(name === "level" ? 3 : 5, own.findIndex(([key]) => key === opened) + 1);
+    const first = Math.max(name === "level" ? 3 : 5, own.findLastIndex(([key]) => opened.includes(key)) + 1);
     return own.length > 0 && block(title, counted(sum(own.map(([, each]) => each.length)), "event"), list(`panel:${name}`, `verbs ${name}`, own, first, item));
   };
   const table = () => [["predicate", "role", "n", measure], ...uses.map(([, own]) => [events.predicate[own[0]], events.role[own[0]], own.length, averaged(own)[measure]])];
@@ -119,10 +138,7 @@ function verbs({ subject, measure, events: some }) {
 function ownChange(subject) {
   const axis = chosenAxis();
   if (!axis || pointsOf(subject, axis, dimension()).length < 2) return null;
-  const compare = () => {
-    go({ ...CLOSED, ...withSeries(subject), at: "change" });
-    $("#change").scrollIntoView();
-  };
+  const compare = () => goTo("change", { ...CLOSED, ...withSeries(subject) });
   return block(`By ${axis.title}`, "",
     lineChart([subject], axis, dimension(), panel.clientWidth - 2 * parseFloat(getComputedStyle(panel).paddingLeft), 200),
     el("div", { class: "under" }, button("compare", "plain", compare, "Compare with others"), changeSavers([subject], axis, dimension())),
@@ -145,6 +161,20 @@ function describe(subject) {
   return [`${capital(subject.kind)}, mentioned ${counted(subject.n_mentions, "time")}`, subject.doc != null && [". In the CSV files: ", isolated(subject.name)]];
 }
 
+function doubts(subject) {
+  return subject.doubts && el("div", { class: "notice" },
+    el("b", {}, "Who this is, is in doubt. "), subject.doubts.join(" "),
+    aside("To correct it, run ", el("code", {}, "spacy-power doubts"), ", answer its sheet, and give that to ", el("code", {}, "spacy-power reassign"), "."),
+  );
+}
+
+const panelTop = (title) =>
+  el("div", { class: "top" },
+    el("h2", { id: "panel-title" }, title),
+    copyLink("panel"),
+    Object.assign(button("close", "close", () => go(CLOSED), "×"), { ariaLabel: "Close" }),
+  );
+
 function panelBody(focus) {
   const { subject, part, entity, doc } = focus;
   const warnings = [...document.querySelectorAll("#warnings li")].filter((node) => subject.isGroup && node.dataset.about === subject.name);
@@ -153,16 +183,15 @@ function panelBody(focus) {
   const places = !isOneDocument && doc == null && subject.doc == null && shares(focus, "doc");
   const unscored = rowsOf(data.unscored).filter((row) => row.subject === subject.subject && focus.measure === "power");
   return [
-    el("div", { class: "top" },
-      el("h2", { id: "panel-title" }, nameOf(subject)),
-      Object.assign(button("close", "close", () => go(CLOSED), "×"), { ariaLabel: "Close" }),
-    ),
+    panelTop(nameOf(subject)),
+    unknowns(),
     part ? el("p", { class: "part" }, span("", part), link("whole", pointAt(subject), "All their events")) : aside(describe(subject)),
     el("div", { class: "switch" }, scoreSwitch()),
     headline(focus),
+    doubts(entity ?? subject),
     !part && warnings.map((node) => el("p", { class: "notice" }, node.textContent)),
     entity && reasons.length > 0 && block("Why they are in the group", "", list("panel:reasons", "quotes", reasons, 2, admitted)),
-    subject.isGroup && !part ? [members, places, verbs(focus)] : [verbs(focus), members, places],
+    [verbs(focus), members, places],
     !part && [
       ownChange(subject),
       ownPairs(subject),
@@ -177,20 +206,20 @@ let shownInPanel = "";
 
 function drawPanel() {
   const focus = inFocus();
-  const showing = focus ? JSON.stringify(PANEL_KEYS.map(view)) : "";
+  const body = focus ? panelBody(focus) : unknowns().length > 0 && [panelTop("Not found"), unknowns()];
+  const showing = body ? JSON.stringify(PANEL_KEYS.map(view)) : "";
   const isNew = showing !== shownInPanel;
-  if (focus && panel.hidden) opener = document.activeElement.dataset.key;
-  if (isNew) for (const key of lengths.keys()) key.startsWith("panel:") && lengths.delete(key);
+  if (body && panel.hidden) opener = document.activeElement.dataset.key;
   shownInPanel = showing;
-  panel.hidden = !focus;
-  document.body.classList.toggle("reading", Boolean(focus));
+  panel.hidden = !body;
+  document.body.classList.toggle("reading", Boolean(body));
   // On a small screen the panel covers the page.
-  $("#page").inert = Boolean(focus) && panel.offsetWidth >= innerWidth - 20;
-  const scrolled = panel.scrollTop;
-  fill("#panel", focus && panelBody(focus));
-  panel.scrollTop = isNew ? 0 : scrolled;
-  if (isNew && focus) panel.focus({ preventScroll: true });
-  return isNew && !focus ? opener : null;
+  $("#page").inert = Boolean(body) && panel.offsetWidth >= innerWidth - 20;
+  const before = panel.scrollTop;
+  fill("#panel", body);
+  panel.scrollTop = isNew ? 0 : before;
+  if (isNew && body) panel.focus({ preventScroll: true });
+  return isNew && !body ? opener : null;
 }
 
 document.addEventListener("keydown", (event) => {

@@ -84,31 +84,32 @@ function quotation(event, measure, subject) {
   const near = [first - NEAR > start ? toWord(first - NEAR, 1, first) : start, last + NEAR < end ? toWord(last + NEAR, -1, last) : end];
   const isCut = near[0] > start || near[1] < end;
   const entity = subjects.get(events.entity[event]);
-  const node = el("blockquote", {});
-  const show = (reach) => {
-    const [isFirst, isLast] = [start - reach <= 0 && !texts.passages.cut_before[row.passage], end + reach >= length && !texts.passages.cut_after[row.passage]];
-    const wide = [isFirst ? 0 : toWord(Math.max(start - reach, 0), 1, start), isLast ? length : toWord(Math.min(end + reach, length - 1), -1, end)];
-    const [from, to] = reach ? wide : near;
-    const resize = (title, next) => {
-      const click = () => {
-        show(next);
-        go({ read: next ? event : null }, { amend: true });
-        node.querySelector("button").focus({ preventScroll: true });
-      };
-      return button(`read:${event}:${title}`, "plain", click, title);
+  const reach = numberFor("read", event);
+  const [isFirst, isLast] = [start - reach <= 0 && !texts.passages.cut_before[row.passage], end + reach >= length && !texts.passages.cut_after[row.passage]];
+  const wide = [isFirst ? 0 : toWord(Math.max(start - reach, 0), 1, start), isLast ? length : toWord(Math.min(end + reach, length - 1), -1, end)];
+  const [from, to] = reach ? wide : near;
+  // Text comes and goes above the sentence, which must stay where the reader's eye is.
+  const resize = (title, next) => {
+    const current = () => keyed(`quote:${event}`, panel);
+    const height = () => current().querySelector("strong")?.getBoundingClientRect().top ?? 0;
+    const click = () => {
+      const before = height();
+      go(withNumber("read", event, next), { amend: true });
+      panel.scrollTop += height() - before;
+      current().querySelector("button").focus({ preventScroll: true });
+      go({ in: `quote:${event}` }, { amend: true });
+      settled = scrolled();
     };
-    const hasMore = reach > 0 && (start - reach > 0 || end + reach < length);
-    node.className = reach ? "open" : "";
-    node.replaceChildren(
-      el("p", { dir: "auto" }, (reach ? !isFirst : from > start) && "… ", marked(passage, from, to, spans), (reach ? !isLast : to < end) && " …"),
-      el("div", { class: "source" },
-        span("score", signed(scoreOf(event, measure))),
-        subject.isGroup && entity && ["for ", link(`who:${event}`, pointAt(entity), isolated(shortLabel(entity))), " · "],
-        source(event, at), " ",
-        span("resize", hasMore && resize("Read on", 4 * reach), resize(reach ? "Close the passage" : isCut ? "Whole sentence and passage" : "Passage", reach ? 0 : CONTEXT)),
-      ),
-    );
+    return button(`read:${event}:${title}`, "plain", click, title);
   };
-  show(view("read") === String(event) ? CONTEXT : 0);
-  return node;
+  const hasMore = reach > 0 && (start - reach > 0 || end + reach < length);
+  return el("blockquote", { class: reach ? "open" : null, "data-key": `quote:${event}` },
+    el("p", {}, (reach ? !isFirst : from > start) && "… ", marked(passage, from, to, spans), (reach ? !isLast : to < end) && " …"),
+    el("div", { class: "source" },
+      span("score", signed(scoreOf(event, measure))),
+      subject.isGroup && entity && ["for ", link(`who:${event}`, pointAt(entity), isolated(shortLabel(entity))), " · "],
+      source(event, at), " ",
+      span("resize", hasMore && resize("Read on", 4 * reach), resize(reach ? "Close the passage" : isCut ? "Whole sentence and passage" : "Passage", reach ? 0 : CONTEXT)),
+    ),
+  );
 }

@@ -61,6 +61,14 @@ async function asPng(source) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
+// A table that leaves the page says what it was narrowed to, in a last column.
+function withScope([headings, ...rows], node) {
+  const searched = { entities: view("search"), pairs: view("pair") }[node.closest("section")?.id]?.trim();
+  const inPanel = panel.contains(node) && [$("#panel-title"), $("#panel .part > span")];
+  const scope = present([present([inPanel, ...document.querySelectorAll(".filter")]).map((each) => each.textContent), searched && `Names that match “${searched}”`]).join("; ");
+  return scope ? [[...headings, "narrowed_to"], ...rows.map((row) => [...row, scope])] : [headings, ...rows];
+}
+
 // `table` gives all the rows of a table, the headings first, and `figure` the arguments of `standalone`.
 function savers(name, { table, figure }) {
   const file = name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80);
@@ -69,13 +77,13 @@ function savers(name, { table, figure }) {
     node.title = node.ariaLabel = `${purpose}: ${name}`;
     return node;
   };
-  const copy = () =>
-    navigator.clipboard.writeText(delimited(table(), "\t")).then(
+  const copy = ({ target }) =>
+    navigator.clipboard.writeText(delimited(withScope(table(), target), "\t")).then(
       () => toast("Copied. Paste it into a spreadsheet."),
       () => toast("The browser refused to copy. Save the table as CSV instead."),
     );
   // The byte-order mark tells Excel that this is UTF-8.
-  const saveCsv = () => download(new Blob(["\ufeff", delimited(table(), ",")], { type: "text/csv" }), `${file}.csv`);
+  const saveCsv = ({ target }) => download(new Blob(["\ufeff", delimited(withScope(table(), target), ",")], { type: "text/csv" }), `${file}.csv`);
   const saveSvg = () => download(new Blob([standalone(figure())], { type: "image/svg+xml" }), `${file}.svg`);
   const savePng = async () => download(await asPng(standalone(figure())), `${file}.png`);
   return el("div", { class: "tools" },

@@ -29,7 +29,7 @@ function legend(measure) {
 // The measures that stand beside one: the other of its kind, and those that come from the roles.
 function companions(measure, lines) {
   const kind = kindOf(data.dimensions.includes(measure) ? measure : dimension());
-  const ofRoles = lines[0]?.subject ? [!isInContext(dimension()) && BETWEEN, SHARE] : [];
+  const ofRoles = lines[0]?.subject ? [!data.graded.includes(dimension()) && BETWEEN, SHARE] : [];
   return present([kind?.dimensions ?? [], ofRoles]).filter((name) => name !== measure);
 }
 
@@ -121,7 +121,8 @@ function drawBreakdown() {
 
 // The groups and the commonest entities, for a menu. Anyone else is reached through the search.
 function subjectOptions(chosen) {
-  const common = entities.filter((entity) => !entity.unnamed && entity.n_events).slice(0, 300);
+  const named = entities.filter((entity) => !entity.unnamed && entity.n_events);
+  const common = named.filter((entity, at) => at < MAIN_ENTITIES || entity.n_events >= MIN_EVENTS).slice(0, 300);
   common.sort((a, b) => a.name.localeCompare(b.name));
   const title = (subject) => labelOf(subject) + (subject.isGroup ? " (group)" : "");
   return [...new Set(present([groups, chosen, common]))].map((subject) => [keyOf(subject), title(subject)]);
@@ -166,7 +167,7 @@ function drawEntities() {
   const [query, sorting] = [view("search").trim(), entitySorting()];
   const words = wordsOf(query);
   const withUnnamed = Boolean(view("unnamed")) || entities.every((entity) => entity.unnamed);
-  const found = entities.filter((entity) => (words.length ? goesBy(entity, words) : withUnnamed || !entity.unnamed));
+  const found = entities.filter(words.length ? goingBy(words) : (entity) => withUnnamed || !entity.unnamed);
   found.sort((a, b) => (withUnnamed ? 0 : a.unnamed - b.unnamed) || sorting.compare(a, b));
   const ranked = found.filter((entity) => hasEnough(entity, sorting.measure)).length;
   const first = isPrinting ? Math.max(sorting.key === sorting.measure ? ranked : 0, 25) : Math.min(Math.max(ranked, 15), 40);
@@ -175,6 +176,5 @@ function drawEntities() {
   fill("#found", searchOutcome(query, found.length, entities.length - found.length));
   fill("#entities .body",
     found.length > 0 && scoreBlock("everyone", found.map(lineOf), sorting.measure, { first, sorting, note }),
-    isPrinting && found.length > first + 1 && aside("The others are in entities.csv."),
   );
 }

@@ -49,9 +49,15 @@ const folded = (text) =>
   text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[øłđðıßæœþ’‘]/g, (letter) => LETTERS[letter]);
 const wordsOf = (query) => folded(query).split(/\s+/).filter(Boolean);
 
-function goesBy(subject, words) {
-  subject.searched ??= [subject.name, shortLabel(subject), ...(subject.wordings ?? []).map(([wording]) => wording)].map(folded);
+function namesOf(subject) {
+  return (subject.searched ??= [subject.name, shortLabel(subject), ...(subject.wordings ?? []).map(([wording]) => wording)].map(folded));
+}
+
+// Whom some words find: those with a name that has them all or, if nobody has, whose names have them between them.
+function goingBy(words) {
   // The id of a document, which may be a whole address, must not make everyone in it a match.
-  const isExact = subject.searched[0].includes(words.join(" ")) && words.join(" ").includes("[");
-  return isExact || subject.searched.slice(1).some((name) => words.every((word) => name.includes(word)));
+  const isExact = (subject) => words.join(" ").includes("[") && namesOf(subject)[0].includes(words.join(" "));
+  const inOne = (subject) => isExact(subject) || namesOf(subject).slice(1).some((name) => words.every((word) => name.includes(word)));
+  const inAll = (subject) => words.every((word) => namesOf(subject).slice(1).some((name) => name.includes(word)));
+  return entities.some(inOne) ? inOne : inAll;
 }
