@@ -16,7 +16,7 @@ from spacy_power.training.network.samples import write_samples
 def main(output: Path, assets: Path = Path("assets"), data: str = "", model: str = "en_core_web_sm") -> None:
     """Write a file for each source into OUTPUT."""
     nlp, labels = load_parser(model, entities=False), assets / "in_context"
-    train, dev = read_labels(labels / "train.tsv", labels / "more.tsv"), read_labels(labels / "dev.tsv")
+    train, dev = read_labels(labels / "train.tsv"), read_labels(labels / "dev.tsv")
     if shared := set(train["source"]) & set(dev["source"]):
         raise ValueError(f"{min(shared)} has labels both for training and for testing.")
     sources = {

@@ -29,7 +29,7 @@ def mark_example(example: Example, tree: Tree) -> Marked:
             marked.tags["kind"][last(part.place[1])] = ["thing", "place"]
     for word in tree.words:
         if word.pos == "NOUN" and word.dep != "compound":
-            marked.tags["kind"][word.start] = ["thing", "place"]
+            marked.tags["kind"][word.end - 1] = ["thing", "place"]
     for _, end in example.names:
         marked.tags["kind"][last(end)] = ["thing", "place"]
     for kind, places in example.entities:
