@@ -16,26 +16,28 @@ vars:
   head: "spacy_power/connotation/bundled"
   probe_config: "configs/probe.cfg"
   gpu: -1
-  # For `adapt-context`: a study, a marked blind sheet drawn from it, and the model to go on from.
-  study: "results"
-  sheet: "blind.xlsx"
-  in_context: "fast"
+  # How long `mend` trains each model.
+  mend_steps: 600
   wordnet: "/usr/share/wordnet"
 
 directories: ["training"]
 
 workflows:
-  train-coref:
+  # Each model learns from the output of those before it.
+  models:
+    - convert-reader
+    - train-reader
     - convert-coref
-    - train-coref-fast
-    - train-coref-transformer
-  speakers:
+    - train-coref
     - convert-speakers
     - train-speakers
-  train-context:
-    - prepare-context
-    - train-context-transformer
-    - train-context-fast
+    - convert-context
+    - train-context
+  mend:
+    - convert-reader
+    - mend-reader
+    - convert-context
+    - mend-context
 
 # Commands that read `lexicon` are never skipped: a name such as "sap" cannot be listed under `deps`, and a
 # skipped run would miss an edit to the file. They keep their own caches under training/.
@@ -107,55 +109,69 @@ commands:
       - "spacy_power/connotation/glosses.json.gz"
     no_skip: true
 
+  - name: "convert-reader"
+    help: "Convert the public corpora and assets/examples into the reader's training data"
+    script:
+      - python -m spacy_power.training.reader training/reader/corpus --data "${vars.data}"
+    deps:
+      - "assets"
+    outputs:
+      - "training/reader/corpus"
+
+  - name: "train-reader"
+    help: "Train the reader that the package ships"
+    script:
+      - >-
+        python -m spacy train configs/reader.cfg -o training/reader --gpu-id ${vars.gpu}
+        --code spacy_power/training/network/component.py
+      - python -m spacy_power.training.bundle training/reader/model-last
+    deps:
+      - "configs/reader.cfg"
+      - "training/reader/corpus"
+    outputs:
+      - "training/reader/model-last"
+
+  - name: "mend-reader"
+    help: "Go on training the shipped reader"
+    script:
+      - >-
+        python -m spacy train configs/reader.cfg -o training/reader --gpu-id ${vars.gpu}
+        --code spacy_power/training/network/component.py --training.max_steps ${vars.mend_steps}
+        --training.optimizer.learn_rate.initial_rate 0.00006
+        --initialize.components.power_network.weights spacy_power/network/bundled/reader.safetensors
+      - python -m spacy_power.training.bundle training/reader/model-last
+    deps:
+      - "configs/reader.cfg"
+      - "training/reader/corpus"
+    outputs:
+      - "training/reader/model-last"
+
   - name: "coref-tables"
-    help: "Rebuild the word lists that the entity rules and the pronoun rankers read"
+    help: "Rebuild the word lists that the entity rules and the resolver read"
     script:
       - python -m spacy_power.training.coref.tables "${vars.wordnet}" --data "${vars.data}"
       - python -m spacy_power.training.coref.word_classes "${vars.wordnet}"
     no_skip: true
 
   - name: "convert-coref"
-    help: "Convert LitBank, GUM, GAP and PDNC into training data for the pronoun rankers"
+    help: "Convert LitBank, GUM, GAP and PDNC into training data for the resolver"
     script:
       - python -m spacy_power.training.coref.convert training/coref/corpus --data "${vars.data}"
     outputs:
       - "training/coref/corpus"
 
-  - name: "train-coref-fast"
-    help: "Train the pronoun ranker of coref=fast"
+  - name: "train-coref"
+    help: "Train the resolver that the package ships"
     script:
       - >-
-        python -m spacy train configs/coref_fast.cfg -o training/coref/fast
+        python -m spacy train configs/coref.cfg -o training/coref
         --paths.train training/coref/corpus/train.spacy --paths.dev training/coref/corpus/dev.spacy
+      - python -m spacy_power.training.bundle training/coref/model-last
     deps:
-      - "configs/coref_fast.cfg"
+      - "configs/coref.cfg"
       - "training/coref/corpus"
     outputs:
-      - "training/coref/fast/model-last"
-
-  - name: "train-coref-transformer"
-    help: "Train the pronoun ranker of coref=transformer"
-    script:
-      - >-
-        python -m spacy train configs/coref_transformer.cfg -o training/coref/transformer
-        --paths.train training/coref/corpus/train.spacy --paths.dev training/coref/corpus/dev.spacy
-    deps:
-      - "configs/coref_transformer.cfg"
-      - "training/coref/corpus"
-    outputs:
-      - "training/coref/transformer/model-last"
-
-  - name: "bundle-coref"
-    help: "Make the trained pronoun rankers the ones that the package ships"
-    script:
-      - python -m spacy_power.training.coref.bundle training/coref
-    no_skip: true
-
-  - name: "evaluate-coref"
-    help: "Measure the entities and the pronouns with coref=transformer"
-    script:
-      - python -m spacy_power.training.metrics --coref transformer --data "${vars.data}"
-    no_skip: true
+      - "training/coref/model-last"
 
   - name: "convert-speakers"
     help: "Parse PDNC's novels and LitBank for the model of speakers"
@@ -165,66 +181,49 @@ commands:
       - "training/speakers"
 
   - name: "train-speakers"
-    help: "Train the model of speakers that the package ships; run it after bundle-coref"
+    help: "Train the model of speakers that the package ships"
     script:
-      - python -m spacy_power.training.speakers.train training/speakers spacy_power/entities/bundled/speakers.safetensors
+      - python -m spacy_power.training.speakers.train training/speakers spacy_power/network/bundled/speakers.safetensors
     deps:
       - "training/speakers"
     no_skip: true
 
-  - name: "train-factuality"
-    help: "Train the model of whether an event happened that the package ships"
+  - name: "convert-context"
+    help: "Read the rated texts, examples and words for the in-context model"
     script:
-      - python -m spacy_power.training.factuality --data "${vars.data}"
-    no_skip: true
-
-  - name: "prepare-context"
-    help: "Parse the labelled texts and the rated words for the in-context models"
-    script:
-      - python -m spacy_power.training.context prepare training/context/corpus --data "${vars.data}"
+      - python -m spacy_power.training.context training/context/corpus --data "${vars.data}"
     deps:
-      - "assets/in_context"
+      - "assets"
     outputs:
       - "training/context/corpus"
 
-  - name: "train-context-transformer"
-    help: "Train the model of in_context=transformer"
+  - name: "train-context"
+    help: "Train the in-context model that the package ships"
     script:
       - >-
-        python -m spacy_power.training.context transformer training/context/corpus training/context/transformer
-        --encoder "${vars.encoder}" --gpu ${vars.gpu}
+        python -m spacy train configs/context.cfg -o training/context --gpu-id ${vars.gpu}
+        --code spacy_power/training/network/component.py
+      - python -m spacy_power.training.bundle training/context/model-last
     deps:
       - "configs/context.cfg"
       - "training/context/corpus"
     outputs:
-      - "training/context/transformer"
+      - "training/context/model-last"
 
-  - name: "train-context-fast"
-    help: "Train the model of in_context=fast, with the transformer model as its teacher"
+  - name: "mend-context"
+    help: "Go on training the shipped in-context model"
     script:
       - >-
-        python -m spacy_power.training.context fast training/context/corpus training/context/transformer
-        training/context/fast --encoder "${vars.encoder}" --gpu ${vars.gpu}
+        python -m spacy train configs/context.cfg -o training/context --gpu-id ${vars.gpu}
+        --code spacy_power/training/network/component.py --training.max_steps ${vars.mend_steps}
+        --training.optimizer.learn_rate.initial_rate 0.00006
+        --initialize.components.power_network.weights spacy_power/network/bundled/context.safetensors
+      - python -m spacy_power.training.bundle training/context/model-last
     deps:
       - "configs/context.cfg"
       - "training/context/corpus"
-      - "training/context/transformer"
     outputs:
-      - "training/context/fast"
-
-  - name: "bundle-context"
-    help: "Make the trained in-context models the ones that the package ships"
-    script:
-      - python -m spacy_power.training.context bundle training/context
-    no_skip: true
-
-  - name: "adapt-context"
-    help: "Go on training an in-context model from a marked sheet, into training/context/adapted"
-    script:
-      - >-
-        python -m spacy_power.training.context adapt "${vars.study}" "${vars.sheet}"
-        --model "${vars.in_context}" --encoder "${vars.encoder}"
-    no_skip: true
+      - "training/context/model-last"
 
   - name: "validity"
     help: "Measure every kind of score against readers' judgements, for docs/validity.md"

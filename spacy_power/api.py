@@ -120,7 +120,9 @@ def analyze(
         from spacy_power.analysis.own.teaching import Taught
         from spacy_power.study import Study
 
-        models = [Taught.read(Path(each).expanduser()) for each in ([scores] if isinstance(scores, str | Path) else scores)]
+        models = [
+            Taught.read(Path(each).expanduser()) for each in ([scores] if isinstance(scores, str | Path) else scores)
+        ]
 
         def ask(stored: StoredStudy) -> None:
             with warnings.catch_warnings(action="ignore"):

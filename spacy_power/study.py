@@ -278,7 +278,9 @@ class Study:
 
     def _require_free(self, name: str) -> None:
         filtered = self._filtered
-        own.require_free(name, [*column_names(self._stored.metadata, filtered.dimensions), *filtered.events, *IN_CONTEXT])
+        own.require_free(
+            name, [*column_names(self._stored.metadata, filtered.dimensions), *filtered.events, *IN_CONTEXT]
+        )
 
     def scores(
         self,

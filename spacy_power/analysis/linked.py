@@ -84,7 +84,9 @@ class LinkedStudy:
     def title_of(self, doc: int) -> str:
         """Name a document by its id and, if it has one, its title."""
         titles = (self.documents[name][doc] for name in self.stored.metadata if name.lower() in ("title", "headline"))
-        return repr(short(self.documents["doc_id"][doc])) + "".join([f" ({short(each, 60)})" for each in titles if pd.notna(each)][:1])
+        return repr(short(self.documents["doc_id"][doc])) + "".join(
+            [f" ({short(each, 60)})" for each in titles if pd.notna(each)][:1]
+        )
 
     def name_of(self, local_entities: np.ndarray) -> np.ndarray:
         """Return the names of the local entities' entities."""

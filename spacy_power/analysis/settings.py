@@ -60,6 +60,12 @@ class StudySettings:
                 OwnScore(each["name"], each["source"], stored.across(each["file"]).to_pandas(), each["accuracy"])
                 for each in data.get("scores", ())
             )
-            return cls(read_groups(dict(data["groups"])), tuple(data["filters"]), Rescoring.from_dict(data["rescoring"]), moves, own)
+            return cls(
+                read_groups(dict(data["groups"])),
+                tuple(data["filters"]),
+                Rescoring.from_dict(data["rescoring"]),
+                moves,
+                own,
+            )
         except (KeyError, TypeError, AttributeError) as error:
             raise PowerError(f"The entry 'view' of the study's manifest is damaged ({error!r}). Delete it.") from None

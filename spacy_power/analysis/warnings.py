@@ -154,7 +154,9 @@ def _shared(selection: Selection) -> pd.Series:
 def weighty(filtered: FilteredStudy) -> pd.DataFrame:
     """Return the doubts that bear on enough of an entity's events to change its score."""
     doubts = filtered.doubts
-    return doubts[doubts["n_events"] >= _IN_DOUBT * doubts["entity_id"].map(filtered.events["entity_id"].value_counts())]
+    return doubts[
+        doubts["n_events"] >= _IN_DOUBT * doubts["entity_id"].map(filtered.events["entity_id"].value_counts())
+    ]
 
 
 def _main_doubts(filtered: FilteredStudy) -> Iterator[str]:

@@ -50,7 +50,9 @@ def analyze(
     in_context: Annotated[
         str | None, option("Pipeline", "none leaves out the scores in context. Or a model's folder.", "MODEL")
     ] = None,
-    scores: Annotated[list[Path] | None, option("Pipeline", "A model that `teach` saved. Repeatable.", "FOLDER")] = None,
+    scores: Annotated[
+        list[Path] | None, option("Pipeline", "A model that `teach` saved. Repeatable.", "FOLDER")
+    ] = None,
     model: Annotated[str, option("Pipeline", "A spaCy pipeline's name or folder.", "NAME")] = "en_core_web_sm",
     lexicon: Lexicon = None,
     coref: Annotated[Coref | None, option("Pipeline", "none links names alone.")] = None,

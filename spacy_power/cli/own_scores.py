@@ -27,7 +27,9 @@ def label(
 
     table = open_study(folder, groups, where).to_label(size, seed=seed)
     write_form(table, file.expanduser())
-    console.tell(f"Wrote {len(table):,} events to {file}. Add a column of scores, and give it to `add-scores` or `teach`.")
+    console.tell(
+        f"Wrote {len(table):,} events to {file}. Add a column of scores, and give it to `add-scores` or `teach`."
+    )
 
 
 def add_scores(folder: Folder, name: _Name, file: _Scored) -> None:

@@ -27,7 +27,9 @@ def cast(
     console.tell(f"Wrote {len(entries)} members to {file}. Correct it, then analyse again with --cast and --overwrite.")
 
 
-def doubts(folder: Folder, file: Annotated[Path, Argument(metavar="FILE", help="The .xlsx or .csv file to write.")]) -> None:
+def doubts(
+    folder: Folder, file: Annotated[Path, Argument(metavar="FILE", help="The .xlsx or .csv file to write.")]
+) -> None:
     """Write the questions about who is who that a reader should answer, the largest first."""
     from spacy_power.files.spreadsheets import write_form
     from spacy_power.study import load
@@ -42,7 +44,8 @@ def doubts(folder: Folder, file: Annotated[Path, Argument(metavar="FILE", help="
 
 
 def reassign(
-    folder: Folder, file: Annotated[Path, Argument(metavar="FILE", help="The doubts with `to` filled in, or your own rules.")]
+    folder: Folder,
+    file: Annotated[Path, Argument(metavar="FILE", help="The doubts with `to` filled in, or your own rules.")],
 ) -> None:
     """Give mentions to the right people, and write the tables again. Edit FILE and run it again to take a rule back."""
     from spacy_power.study import load

@@ -103,7 +103,9 @@ def locate(encoder: str, folder: str | None) -> str:
             # A folder that is named otherwise may hold any model, so its own record of what it is must not differ.
             recorded = Path(str(json.loads((path / "config.json").read_bytes()).get("_name_or_path") or name)).name
             if name not in (path.name, recorded):
-                raise PowerError(f"{str(path)!r} holds {recorded}, and not {name}. Save a copy of that in {str(root / name)!r}.")
+                raise PowerError(
+                    f"{str(path)!r} holds {recorded}, and not {name}. Save a copy of that in {str(root / name)!r}."
+                )
             return str(path)
     raise PowerError(f"There is no encoder in {str(root / name)!r}. Save a copy of {encoder} there.")
 
@@ -151,7 +153,9 @@ def load_pretrained(
             "or name a local copy with the `encoder` setting."
         ) from error
     except (SafetensorError, RuntimeError, ValueError, TypeError, EOFError) as error:
-        raise PowerError(f"The encoder in {encoder} is damaged or incomplete ({clip(error, 200)}). Copy it again.") from error
+        raise PowerError(
+            f"The encoder in {encoder} is damaged or incomplete ({clip(error, 200)}). Copy it again."
+        ) from error
     if len(tokenizer) < config.vocab_size / 2:
         raise PowerError(f"The encoder in {encoder} has no tokenizer. Save its tokenizer's files there too.")
     if missing := sorted(key for key in loaded["missing_keys"] if "layer" in key and "pooler" not in key):

@@ -57,7 +57,9 @@ def foreign_language(text: str) -> str | None:
         return found.name if sum(len(word) for word in words if not word.isascii()) >= _FEWEST_LETTERS else None
     against_english = detect_language(sample, LanguageDetection(allowed=frozenset({"eng", str(found.language)})))
     return (
-        found.name if against_english.confidence == 1 and len(set(_IN_LOWER_CASE.findall(sample))) >= _FEWEST_WORDS else None
+        found.name
+        if against_english.confidence == 1 and len(set(_IN_LOWER_CASE.findall(sample))) >= _FEWEST_WORDS
+        else None
     )
 
 

@@ -99,7 +99,9 @@ def _clause(tree: Tree, word: Word, predicate: str, trigger: Trigger) -> Clause:
     others = [theme for theme in themes if not _is_reflexive(tree, theme)]
     passive = trigger == "verb" and tree.reading.tag("voice", word.i) == "passive"
     reflexive = bool(themes) and not others
-    return Clause(word, predicate, agents, others or themes, targets, passive, reflexive, *stance(tree, word), trigger, owners)
+    return Clause(
+        word, predicate, agents, others or themes, targets, passive, reflexive, *stance(tree, word), trigger, owners
+    )
 
 
 def _verb(tree: Tree, word: Word, phrases: Container[str]) -> Clause:
@@ -134,4 +136,7 @@ def _state(tree: Tree, word: Word) -> str:
 
 
 def _is_reflexive(tree: Tree, word: Word) -> bool:
-    return word.lower in REFLEXIVES or (tree.lower_at(word.i - 1), word.lower) in (("each", "other"), ("one", "another"))
+    return word.lower in REFLEXIVES or (tree.lower_at(word.i - 1), word.lower) in (
+        ("each", "other"),
+        ("one", "another"),
+    )

@@ -26,4 +26,3 @@ SPEECH_VERBS = words(
     "report respond resume retort return roar say scream shout shriek sigh snap sob speak stammer state stress "
     "suggest tell testify think tweet urge vow warn whisper wonder write yell"
 )
-

@@ -60,7 +60,8 @@ _NO_NAME = frozenset("i me my we us our you your he she it they this that there 
 _NO_SPEAKERS = frozenset(
     """abstract act address age also answers appendix article attendees author background bcc book by byline caption cc
     chapter comment conclusion cons contact correction credit date day description duration edit email example fig
-    enter exeunt exit figure finally from fx image introduction item keywords letter location method methods music n.b name nb note notes
+    enter exeunt exit figure finally from fx image introduction item keywords letter location method methods music
+    n.b name nb note notes
     p.s page part participants phone photo place pros ps re read related result results scene section see sent setting
     sfx sound source sources speakers step subject summary table tags text time tip title tl to topic transcript update
     url video volume warning monday tuesday wednesday thursday friday saturday sunday

@@ -43,7 +43,9 @@ class Encoder:
         self._pieces, self._scales = arrays["pieces.weight"], arrays["pieces.scale"][:, None]
         self._positions = arrays["positions"]
         n_flags = len(arrays["flags"])
-        self._flags = ((np.arange(2**n_flags)[:, None] >> np.arange(n_flags) & 1)[..., None] * arrays["flags"]).sum(1, np.float32)
+        self._flags = ((np.arange(2**n_flags)[:, None] >> np.arange(n_flags) & 1)[..., None] * arrays["flags"]).sum(
+            1, np.float32
+        )
         on_gpu = get_current_ops().device_type == "gpu" and _GPU in onnxruntime.get_available_providers()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3

@@ -60,7 +60,9 @@ class Weights:
         """Return a new copy of the arrays, with those in half precision widened."""
         stored = load(self.data)
         del stored[_DESCRIPTION]
-        return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in stored.items()}
+        return {
+            name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in stored.items()
+        }
 
     @cached_property
     def checksum(self) -> str:

@@ -57,8 +57,13 @@ def draft_cast(mentions: pd.DataFrame, events: pd.DataFrame, size: int) -> tuple
             f"doc_id == {documents[0]!r}" if alone and several else None,
         )
         entries.setdefault(plain_name(entry.name), entry)
-        examples = rows.groupby("wording")["sentence"].first().fillna("").map(lambda text: clip(" ".join(text.split()), 160))
-        evidence.setdefault(entry.name, [f"{each} ({uses[each]:,}): {examples[each]}" for each in (entry.name, *aliases) if each in uses])
+        examples = (
+            rows.groupby("wording")["sentence"].first().fillna("").map(lambda text: clip(" ".join(text.split()), 160))
+        )
+        evidence.setdefault(
+            entry.name,
+            [f"{each} ({uses[each]:,}): {examples[each]}" for each in (entry.name, *aliases) if each in uses],
+        )
     return list(entries.values()), evidence
 
 
@@ -79,7 +84,9 @@ def write_cast(entries: list[CastEntry], evidence: dict[str, list[str]], path: P
     if suffix in _YAML:
         dump = partial(yaml.safe_dump, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
         comments = {name: "".join(f"# {printable(line)}\n" for line in lines) for name, lines in evidence.items()}
-        path.write_text(_ADVICE + "".join(f"\n{comments[name]}{dump({name: members[name]})}" for name in members), encoding="utf-8")
+        path.write_text(
+            _ADVICE + "".join(f"\n{comments[name]}{dump({name: members[name]})}" for name in members), encoding="utf-8"
+        )
         return
     rows = [{**fields, "name": name, "aliases": _cell(fields.get("aliases", ()))} for name, fields in members.items()]
     table = pd.DataFrame(rows, columns=["name", *FIELDS]).assign(notes=["\n".join(evidence[name]) for name in members])

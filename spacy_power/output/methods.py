@@ -146,7 +146,8 @@ def _people(filtered: FilteredStudy) -> Iterator[_Sentence]:
     yield f"Mentions were linked into entities{linking}, and names merged across documents."
     if moves := filtered.settings.moves:
         mentions = {(doc_id, *place) for move in moves for doc_id, places in move.mentions.items() for place in places}
-        yield f"We corrected who is who by {counted(len(moves), 'rule')}, which covered {counted(len(mentions), 'mention')}."
+        rules, covered = counted(len(moves), "rule"), counted(len(mentions), "mention")
+        yield f"We corrected who is who by {rules}, which covered {covered}."
     if cast := [member["name"] for member in linker.get("cast") or ()]:
         yield f"A cast of {counted(len(cast), 'member')} guided the linking: ", _Verbatim(some(cast, 10)), "."
     for option, whom in (
@@ -194,10 +195,17 @@ def _choices(filtered: FilteredStudy) -> Iterator[_Sentence]:
     settings, groups = filtered.settings, filtered.membership.groups
     yield from settings.rescoring.steps
     for own in settings.own:
-        yield "The score ", _Verbatim(f"{own.name} came from {own.source}"), f", for {counted(len(own.table), 'event')}."
+        yield (
+            "The score ",
+            _Verbatim(f"{own.name} came from {own.source}"),
+            f", for {counted(len(own.table), 'event')}.",
+        )
         if own.accuracy:
             ours, base = own.accuracy
-            yield f"On held-out {ours['held_out']} it correlated {ours['correlation']:.2f} with the marks, and role alone {base['correlation']:.2f}."
+            yield (
+                f"On held-out {ours['held_out']} it correlated {ours['correlation']:.2f} with the marks, "
+                f"and role alone {base['correlation']:.2f}."
+            )
         yield from filter(None, [own.caveat])
     if groups:
         definitions = "; ".join(f"{group.name} ({describe(group)})" for group in groups)

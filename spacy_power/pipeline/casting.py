@@ -45,7 +45,9 @@ class DocumentDetails:
     speaker: str | None = None
 
 
-def cast_members(cast: Sequence[CastEntry], doc: Doc, entities: Sequence[Span], details: DocumentDetails | None) -> tuple[CastMember, ...]:
+def cast_members(
+    cast: Sequence[CastEntry], doc: Doc, entities: Sequence[Span], details: DocumentDetails | None
+) -> tuple[CastMember, ...]:
     """Return a document's members: those of the cast, its subject, its speaker, and the `entities` with an id."""
     if details is None:
         if filtered := next((entry for entry in cast if entry.filters), None):

@@ -112,10 +112,14 @@ class PowerCoref(TrainablePipe):
             partial_weight: How much a pronoun counts in a text where only some people are marked.
         """
         if self.model.attrs.get("encoder"):
-            raise PowerError("A resolver no longer has an encoder of its own. Take `encoder` out of its model's config.")
+            raise PowerError(
+                "A resolver no longer has an encoder of its own. Take `encoder` out of its model's config."
+            )
         self._partial_weight = partial_weight
         if self.cfg["weights"] is None:
-            self.resolver.learn_vocabulary((self._prepare(example.predicted) for example in get_examples()), min_documents)
+            self.resolver.learn_vocabulary(
+                (self._prepare(example.predicted) for example in get_examples()), min_documents
+            )
             self._samples.clear()
             self.model.initialize(X=self._sample(next(iter(get_examples()))).inputs)
 

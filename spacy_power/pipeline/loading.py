@@ -19,7 +19,9 @@ def load_parser(name: str | PathLike[str], *, entities: bool = True) -> Language
             f"The spaCy pipeline {name!r} is not installed, and no folder of that name holds one. "
             f"Install it with: python -m spacy download {package if package.isidentifier() else 'en_core_web_sm'}"
         )
-    nlp = spacy.load(package if is_installed else Path(name) if Path(name).is_dir() else name, exclude=[] if entities else ["ner"])
+    nlp = spacy.load(
+        package if is_installed else Path(name) if Path(name).is_dir() else name, exclude=[] if entities else ["ner"]
+    )
     require_english(nlp)
     return nlp
 

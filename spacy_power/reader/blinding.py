@@ -34,7 +34,9 @@ _PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
 def layout(words: Sequence[Word]) -> list[int]:
     """Return the flags that say what lies before each word."""
     return [
-        OPENS_PARAGRAPH if not i or word.paragraph != words[i - 1].paragraph else JOINED * (word.start == words[i - 1].end)
+        OPENS_PARAGRAPH
+        if not i or word.paragraph != words[i - 1].paragraph
+        else JOINED * (word.start == words[i - 1].end)
         for i, word in enumerate(words)
     ]
 

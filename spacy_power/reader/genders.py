@@ -41,4 +41,6 @@ def given_names() -> dict[str, str]:
 
     It is only a hint for pronoun agreement, and is never reported as anyone's gender.
     """
-    return {name: hint for hint, names in json.loads(gzip.decompress(NAMES_FILE.read_bytes())) for name in names.split()}
+    return {
+        name: hint for hint, names in json.loads(gzip.decompress(NAMES_FILE.read_bytes())) for name in names.split()
+    }

@@ -48,7 +48,9 @@ class Annotator:
         layout, cleaned = self._clean(document)
         if packed := parsed if document.parse is None else [document.parse]:
             doc = join([doc for each in packed for doc in DocBin().from_bytes(each).get_docs(self.nlp.vocab)])
-            if document.parse is not None:  # Most Docs have the entities of spaCy's recogniser, which are not the user's.
+            if (
+                document.parse is not None
+            ):  # Most Docs have the entities of spaCy's recogniser, which are not the user's.
                 doc.ents = [span for span in doc.ents if span.id]
         else:
             doc = self.parser.parse(cleaned.text, advance)

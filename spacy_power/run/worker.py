@@ -58,7 +58,11 @@ class Worker:
         return {**vars(self), "_annotator": None, "_extensions": _pack_extensions()}
 
     def __call__(
-        self, documents: Sequence[Document], parsed: Sequence[bytes] = (), threads: int = 1, advance: Advance | None = None
+        self,
+        documents: Sequence[Document],
+        parsed: Sequence[bytes] = (),
+        threads: int = 1,
+        advance: Advance | None = None,
     ) -> Part:
         """Analyse one part. A document that fails is listed, and the others finish.
 

@@ -108,7 +108,9 @@ ACROSS = {
 }
 
 # Each dimension of the user's own is one more such table, named by its checksum.
-OWN_SCORES = pa.schema({"doc_id": pa.string(), "event_id": pa.string(), "score": pa.float64(), "held_out": pa.float64()})
+OWN_SCORES = pa.schema(
+    {"doc_id": pa.string(), "event_id": pa.string(), "score": pa.float64(), "held_out": pa.float64()}
+)
 
 # Columns that studies compute and put beside the stored ones.
 _COMPUTED = {"entity", "entity_id", "group", "position", "n_events", "n_documents", "n_mentions"}

@@ -141,7 +141,9 @@ class StoredStudy:
             size += self.read(source, "events", ["frame_id"]).num_rows + _EVENTS_PER_PART
         return batches
 
-    def save(self, folder: str | Path, doc_ids: Sequence[str] | None = None, scores: Tables | None = None, **details: Any) -> StoredStudy:
+    def save(
+        self, folder: str | Path, doc_ids: Sequence[str] | None = None, scores: Tables | None = None, **details: Any
+    ) -> StoredStudy:
         """Write to a new or empty folder, or update the manifest in the study's own folder.
 
         Args:
@@ -190,7 +192,9 @@ class StoredStudy:
             named = pa.array(originals.where(originals.isin(doc_ids), unnamed).tolist(), pa.string())
             copies = copies.set_column(1, "copy_of", named)
         labels = labels.filter(pc.is_in(labels["predicate"], pa.array(predicates, pa.string())))
-        write_across(folder, {"entities": kept(across["entities"]), "copies": copies, "labels": labels, **scores}, manifest)
+        write_across(
+            folder, {"entities": kept(across["entities"]), "copies": copies, "labels": labels, **scores}, manifest
+        )
         write_manifest(folder, manifest)
 
     def _frame(self, sources: Sequence[Path | Tables], name: TableName, columns: Sequence[str] | None) -> pd.DataFrame:

@@ -15,7 +15,11 @@ def main(trained: Path, output: Path = BUNDLED) -> None:
     """Write the model of the pipeline in TRAINED into OUTPUT."""
     pipe: Any = spacy.load(trained).pipeline[-1][1]
     is_resolver = hasattr(pipe, "resolver")
-    weights = pipe.resolver.to_weights() if is_resolver else store(pipe.parts.transformer, pipe.parts.tokenizer, pipe.model_name)
+    weights = (
+        pipe.resolver.to_weights()
+        if is_resolver
+        else store(pipe.parts.transformer, pipe.parts.tokenizer, pipe.model_name)
+    )
     (output / f"{weights.description['model']}.safetensors").write_bytes(weights.data)
 
 

@@ -44,7 +44,9 @@ def test_groups_of_people_who_recur_are_a_sample_of_people(make):
     rng = np.random.default_rng(0)
     names = [f"Ann {first}{second}son" for first in "BCDFGHJK" for second in "aeiou"]
     habits = dict(zip(names, rng.choice(["arrest", "fear"], len(names)).tolist(), strict=True))
-    study = make({str(n): [(name, habits[name], "the crowd") for name in rng.choice(names, 12).tolist()] for n in range(80)})
+    study = make(
+        {str(n): [(name, habits[name], "the crowd") for name in rng.choice(names, 12).tolist()] for n in range(80)}
+    )
     splits = (rng.permutation(names).tolist() for _ in range(20))
     tests = (study.with_groups({"a": {"entities": each[:20]}, "b": {"entities": each[20:]}}) for each in splits)
     assert sum(each.compare(samples=100)["p"][0] < 0.05 for each in tests) <= 3
@@ -57,7 +59,11 @@ def test_a_noun_matches_a_title_and_no_surname(make):
 
 
 def test_of_keeps_the_narrators_own():
-    texts = {"mine": "My husband fired the cook.", "hers": "I met Anna. Her husband hired a cook.", "far": "My sister's husband left."}
+    texts = {
+        "mine": "My husband fired the cook.",
+        "hers": "I met Anna. Her husband hired a cook.",
+        "far": "My sister's husband left.",
+    }
     study = spacy_power.analyze(texts, groups={"husband": {"words": ["husband"], "of": "narrator"}})
     assert study.members()["doc_id"].tolist() == ["mine"]
     assert study.with_groups({"g": {"words": ["husband"], "of": "Anna"}}).members()["doc_id"].tolist() == ["hers"]
@@ -71,7 +77,9 @@ def test_a_sheet_still_fits_after_an_analysis_with_a_cast(tmp_path):
     first = spacy_power.analyze(texts)
     sheet = first.validation_sheet(tmp_path / "sheet.csv", 90, of=["Helen", "Tom"], blind=True)
     is_tom = sheet["sentence"].str.contains("[Tom]", regex=False)
-    sheet.assign(entity=np.where(is_tom, "Tom", "Helen"), rating=np.where(is_tom, -1, 1)).to_csv(tmp_path / "marked.csv")
+    sheet.assign(entity=np.where(is_tom, "Tom", "Helen"), rating=np.where(is_tom, -1, 1)).to_csv(
+        tmp_path / "marked.csv"
+    )
     second = spacy_power.analyze(texts, cast={"Helen": {"aliases": ["Nell"]}})
     assert set(second.events["event_id"]) == set(first.events["event_id"])
     assert second.compare("Helen", "Tom", checked=tmp_path / "marked.csv")["difference"][0] == pytest.approx(1, abs=0.1)

@@ -98,7 +98,9 @@ def test_a_taught_model_is_measured_blind_and_kept_for_other_texts(deeds, tmp_pa
     assert ours > 0.8 > 0.3 > baseline
     assert study.events.groupby(["verb", "role"])["blame"].nunique().eq(1).all()
     assert "taught by 64 marked events" in study.methods()
-    other = spacy_power.analyze(["Omar mugged Lena.", "Omar congratulated Lena.", TEXTS[0]], scores=[tmp_path / "model"])
+    other = spacy_power.analyze(
+        ["Omar mugged Lena.", "Omar congratulated Lena.", TEXTS[0]], scores=[tmp_path / "model"]
+    )
     mugged, congratulated, attacked = other.events.query("role == 'agent'")["blame"]
     assert mugged > 0 > congratulated
     assert attacked == study.events["blame"][0]

@@ -45,10 +45,17 @@ def test_where_keeps_a_rule_to_some_chapters(novel):
 
 
 def test_an_entity_is_renamed_joined_or_removed(novel):
-    rules = [{"entity": "grandmother", "to": "Nan"}, {"entity": "Zed", "to": "Nan"}, {"entity": "Jane Bennet", "to": None}]
+    rules = [
+        {"entity": "grandmother", "to": "Nan"},
+        {"entity": "Zed", "to": "Nan"},
+        {"entity": "Jane Bennet", "to": None},
+    ]
     study = novel.reassign(rules)
     assert study.scores("Nan")[["n_events", "n_documents"]].values.tolist() == [[6, 2]]
-    assert not {"grandmother", "Zed", "Jane Bennet"} & {*study.mentions["entity"], *study.events["counterparts"].dropna()}
+    assert not {"grandmother", "Zed", "Jane Bennet"} & {
+        *study.mentions["entity"],
+        *study.events["counterparts"].dropna(),
+    }
     assert study.events["counterpart_kind"][0] == "thing"
 
 
@@ -83,7 +90,11 @@ def test_the_doubts_are_a_sheet_of_rules_that_can_be_taken_back(novel, tmp_path)
         ["grandmother", 5, "has no name"],
         ["Elizabeth Bennet", 3, "could be two people"],
     ]
-    assert doubts.loc[1, ["wording", "suggestion", "sentence"]].tolist() == ["Miss Bennet", "Jane Bennet", "[Miss Bennet] fear Darcy."]
+    assert doubts.loc[1, ["wording", "suggestion", "sentence"]].tolist() == [
+        "Miss Bennet",
+        "Jane Bennet",
+        "[Miss Bennet] fear Darcy.",
+    ]
     with pytest.raises(PowerError, match="No row has anything under `to`"):
         novel.reassign(doubts)
     doubts.loc[1, "to"] = "Jane Bennet"
@@ -118,5 +129,7 @@ NAMES = st.sampled_from(["Elizabeth Bennet", "Jane Bennet", "Darcy", "Zed"])
 
 @given(st.lists(st.fixed_dictionaries({"entity": NAMES, "to": NAMES | st.just("New")}), min_size=1, max_size=3))
 def test_no_rule_loses_or_changes_an_event(novel, rules):
-    before, after = (study.events.set_index("event_id")["power"].sort_index() for study in (novel, novel.reassign(rules)))
+    before, after = (
+        study.events.set_index("event_id")["power"].sort_index() for study in (novel, novel.reassign(rules))
+    )
     pd.testing.assert_series_equal(before, after)

@@ -6,7 +6,6 @@ import spacy
 
 import spacy_power
 from spacy_power import PowerError
-from spacy_power.connotation.scorer import Scorer
 from spacy_power.study import Study, load
 
 

@@ -14,8 +14,12 @@ from spacy_power.cli import app as cli
 from spacy_power.run import job, worker
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-EVENT_COLUMNS = "doc_id entity group role predicate power_in_context agency_in_context power agency sentence mention verb"
-ENTITY_COLUMNS = "entity kind power_in_context power_in_context_low power_in_context_high agency_in_context power agency"
+EVENT_COLUMNS = (
+    "doc_id entity group role predicate power_in_context agency_in_context power agency sentence mention verb"
+)
+ENTITY_COLUMNS = (
+    "entity kind power_in_context power_in_context_low power_in_context_high agency_in_context power agency"
+)
 
 
 def main(*arguments):

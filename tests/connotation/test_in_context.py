@@ -4,29 +4,28 @@ import sys
 
 import pytest
 from spacy.tokens import Doc
-from spacy_power.connotation.in_context.stored import BUNDLED, StoredModel
-from spacy_power.entities.mentions.people import hidden_words
 
 from spacy_power import PowerError
 from spacy_power.connotation.in_context.scorer import InContextScorer
-from spacy_power.frames.clauses import find_clauses
+from spacy_power.connotation.in_context.wording import hidden_words
+from spacy_power.frames.clauses import add_nouns_and_states, find_clauses
 from spacy_power.frames.tree import read_tree
+from spacy_power.network import weights
 
 
-@pytest.fixture(scope="module", params=["fast", pytest.param("transformer", marks=pytest.mark.slow)])
-def scorer(request):
-    return InContextScorer(request.param)
+@pytest.fixture(scope="module")
+def scorer():
+    return InContextScorer()
 
 
 def scores(scorer, doc):
     """Each participant's scores, by the positions of its trigger and its head."""
     tree = read_tree(doc)
-    clauses = find_clauses(tree, triggers="all")
-    scored = scorer.score(tree, clauses, hidden_words(tree))
+    clauses = add_nouns_and_states(tree, find_clauses(tree))
     return {
         (clause.verb.i, head.i): pair
-        for clause, pairs in zip(clauses, scored, strict=True)
-        for (_, head), pair in pairs.items()
+        for clause, pairs in zip(clauses, scorer.score(tree, clauses), strict=True)
+        for (_, head), pair in zip(clause.participants, pairs, strict=True)
     }
 
 
@@ -59,6 +58,19 @@ def test_coercion_parts_the_agent_from_the_theme(scorer, parser):
 def test_handling_a_thing_is_no_power(scorer, parser):
     power, agency = of(scorer, parser("She washed her hands."), "washed", "She")
     assert abs(power) < 0.25 < agency
+
+
+def test_what_is_only_imagined_shows_no_power(scorer, parser):
+    done, imagined = (
+        of(scorer, parser(text), "evicting", "tenants")[0]
+        for text in ("He kept evicting the tenants.", "He fantasised about evicting the tenants.")
+    )
+    assert done < -0.4
+    assert abs(imagined) < 0.25
+
+
+def test_an_owner_is_scored_by_what_is_done(scorer, parser):
+    assert of(scorer, parser("The guard sprained my thumb."), "sprained", "my")[0] < -0.3
 
 
 def test_every_participant_has_scores_within_the_scale(scorer, parser):
@@ -111,34 +123,28 @@ def test_a_saved_or_pickled_scorer_needs_no_folder(scorer, parser):
     doc = parser(STORY)
     restored = InContextScorer("gone").from_bytes(scorer.to_bytes())
     assert restored.describe() == scorer.describe()
-    assert scores(pickle.loads(pickle.dumps(restored.load())), doc) == scores(scorer, doc)
+    assert scores(pickle.loads(pickle.dumps(restored)), doc) == scores(scorer, doc)
 
 
-def test_a_wrong_name_folder_or_format_is_explained(tmp_path):
+def test_a_wrong_name_folder_or_format_is_explained(tmp_path, monkeypatch):
     with pytest.raises(PowerError, match="Did you mean 'fast'"):
-        InContextScorer("fsat").load()
-    with pytest.raises(PowerError, match="train-context"):
-        InContextScorer(tmp_path).load()
-    stored = StoredModel.from_disk(BUNDLED / "fast")
+        InContextScorer("fsat").describe()
+    with pytest.raises(PowerError, match="no in-context model"):
+        InContextScorer(tmp_path).describe()
+    (tmp_path / "context.safetensors").write_bytes(weights.bundled("speakers").data[:-9])
+    with pytest.raises(PowerError, match="does not hold a whole context"):
+        InContextScorer(tmp_path).describe()
+    (tmp_path / "context.safetensors").write_bytes(weights.bundled("speakers").data)
+    with pytest.raises(PowerError, match="holds a speakers"):
+        InContextScorer(tmp_path).describe()
+    monkeypatch.setattr(weights, "FORMAT", 0)
     with pytest.raises(PowerError, match="Upgrade"):
-        StoredModel.build({**stored.meta, "format": 99}, stored.weights)
+        InContextScorer(tmp_path).describe()
 
 
-def test_the_fast_model_imports_no_transformer():
+def test_the_defaults_need_neither_torch_nor_transformers():
     code = (
-        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None;"
-        "from spacy_power.connotation.in_context.scorer import InContextScorer; InContextScorer().load()"
+        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None; import spacy_power;"
+        "assert spacy_power.analyze(['They arrested Maria.']).events.power_in_context.notna().all()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-@pytest.mark.slow
-def test_transformer_is_the_mean_of_both_models_even_when_saved(parser):
-    doc = parser("The police arrested Maria.")
-    saved = InContextScorer().from_bytes(InContextScorer("transformer").to_bytes())
-    mean, fast, alone = (
-        of(each, doc, "arrested", "Maria")
-        for each in (saved, InContextScorer("fast"), InContextScorer(BUNDLED / "transformer"))
-    )
-    assert mean == pytest.approx([(a + b) / 2 for a, b in zip(fast, alone, strict=True)], abs=0.002)
-    assert fast != alone

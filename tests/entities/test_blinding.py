@@ -1,9 +1,10 @@
 import pytest
-from spacy_power.entities.ranker.blinding import blind_words
+from spacy_power.entities.ranker.older.blinding import blind_words
 
 from spacy_power.entities.linking.linker import prepare
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
+from spacy_power.reader.blinding import blind
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,14 @@ from spacy_power.frames.tree import read_tree
         ),
     ],
 )
-def test_the_encoder_reads_a_text_and_its_gender_swapped_copy_alike(parser, text, swapped, read):
+def test_an_older_resolver_s_encoder_reads_a_text_and_its_gender_swapped_copy_alike(parser, text, swapped, read):
     for version in (text, swapped):
         tree = read_tree(parser(version))
         assert " ".join(blind_words(prepare(tree, find_clauses(tree))[0])).lower() == read.lower()
+
+
+def test_the_reader_is_shown_a_text_and_its_gender_swapped_copy_alike():
+    texts = ("Mrs. Reed told him that her sisters were", "Mr. Reed told her that his brothers were")
+    first, second = (blind(text.split(), [0] * 8) for text in texts)
+    assert first == second
+    assert first[1][0] != first[1][3], "It can still tell that two people differ."

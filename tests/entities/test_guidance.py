@@ -17,7 +17,7 @@ def meant(prepared):
 
     def names(text, *cast):
         document, tags = prepared(text, *cast)
-        clusters = link(document, tags, resolver.predict(document, tags)).clusters
+        clusters = link(document, tags, resolver.predict(document, tags), resolver.speakers.predict).clusters
         pronouns = [m for m in document.mentions if m.family in ("she", "he", "they")]
         return [next((document.text_of(m) for m in clusters[p].mentions if m.alias >= 0), None) for p in pronouns]
 
@@ -77,5 +77,4 @@ def test_documents_that_are_resolved_together_guide_each_other_in_nothing(prepar
     documents = [prepared(text) for text in texts]
     for together, document in zip(resolver.predict_together(documents), documents, strict=True):
         alone = resolver.predict(*document)
-        np.testing.assert_allclose(together.kinds.ravel(), alone.kinds.ravel(), atol=1e-5)
         np.testing.assert_allclose(together.links.ravel(), alone.links.ravel(), atol=1e-5)

@@ -7,11 +7,12 @@ import pytest
 from spacy_power import PowerError
 from spacy_power.entities.dialogue import model as model_module
 from spacy_power.entities.dialogue.chain import MOVES, pair_probabilities
-from spacy_power.entities.dialogue.model import BUNDLED_SPEAKERS, SpeakerModel, bundled_model, stack_features
+from spacy_power.entities.dialogue.model import SpeakerModel, stack_features
 from spacy_power.entities.linking.linker import link, prepare
 from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
+from spacy_power.network.weights import bundled
 
 OPENING = '"Where were you?" asked [Helen].\n\n"At the mill," said [Thomas].\n\n'
 
@@ -70,20 +71,15 @@ def dialogue(parser):
         tree = read_tree(parser(text))
         document, tags = prepare(tree, find_clauses(tree))
         seen = []
-        link(
-            document,
-            tags,
-            resolver.predict(document, tags),
-            speakers=lambda d: seen.append(d) or bundled_model().predict(d),
-        )
+        link(document, tags, resolver.predict(document, tags), lambda d: seen.append(d) or resolver.speakers.predict(d))
         return seen[0]
 
     return describe
 
 
 def test_the_bundled_model_reads_every_feature_by_name(dialogue):
-    described, model = dialogue(re.sub(r"[\[\]]", "", OPENING)), bundled_model()
-    assert (model.turn_features, model.candidate_features) == (list(described.of_turns), list(described.of_candidates))
+    described, model = dialogue(re.sub(r"[\[\]]", "", OPENING)), bundled("speakers").description
+    assert (model["turn"], model["candidate"]) == (list(described.of_turns), list(described.of_candidates))
     people = [mention.key for mention in described.people]
     thomas = described.candidates[0].tolist().index(people.index("thomas"))
     of_thomas = {name: values[0, thomas] for name, values in described.of_candidates.items()}
@@ -93,16 +89,16 @@ def test_the_bundled_model_reads_every_feature_by_name(dialogue):
 
 def test_swapping_genders_changes_no_feature(dialogue):
     text = '{} Reed met {} Marsh.\n\n"I waited," {} said.\n\n"I know, {} Reed," {} said.\n\n"Do you?"'
-    model = bundled_model()
+    model = bundled("speakers").description
     first, second = (
-        stack_features(dialogue(text.format(*words)), model.turn_features, model.candidate_features)
+        stack_features(dialogue(text.format(*words)), model["turn"], model["candidate"])
         for words in (("Mr.", "Mrs.", "he", "Mr.", "she"), ("Mrs.", "Mr.", "she", "Mrs.", "he"))
     )
-    assert first.of_candidates[..., model.candidate_features.index("clashes_with_tag[0]")].any()
+    assert first.of_candidates[..., model["candidate"].index("clashes_with_tag[0]")].any()
     assert all(np.array_equal(a, b) for a, b in zip(first, second, strict=True))
 
 
 def test_a_model_for_other_features_is_refused(monkeypatch):
     monkeypatch.setattr(model_module, "FEATURE_SET", 0)
     with pytest.raises(PowerError, match="feature set 1, not 0"):
-        SpeakerModel.from_disk(BUNDLED_SPEAKERS)
+        SpeakerModel(bundled("speakers"))

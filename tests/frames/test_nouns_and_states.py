@@ -1,11 +1,13 @@
 import pytest
 
-from spacy_power.frames.clauses import find_clauses
+from spacy_power.frames.clauses import add_nouns_and_states, find_clauses, light_verbs
 from spacy_power.frames.tree import read_tree
 
 
 def clauses(parser, text, triggers="all"):
-    return {clause.predicate: clause for clause in find_clauses(read_tree(parser(text)), triggers=triggers)}
+    tree = read_tree(parser(text))
+    found = add_nouns_and_states(tree, find_clauses(tree)) if triggers == "all" else find_clauses(tree)
+    return {clause.predicate: clause for clause in found if clause.verb not in light_verbs(found)}
 
 
 def cast(clause):
@@ -63,3 +65,16 @@ def test_who_or_where_someone_is_is_no_state(parser, text):
 def test_whether_it_happened(parser, text, predicate, negated, modality):
     clause = clauses(parser, text)[predicate]
     assert (clause.negated, clause.modality) == (negated, modality)
+
+
+@pytest.mark.parametrize(
+    ("text", "predicate", "owner"),
+    [
+        ("The guard sprained my thumb.", "sprain", "my"),
+        ("Bailiffs auctioned the widow's furniture.", "auction", "widow"),
+        ("She admired his garden.", "admire", ""),
+        ("I washed my hands.", "wash", ""),
+    ],
+)
+def test_whose_body_or_belongings_are_acted_on(parser, text, predicate, owner):
+    assert " ".join(word.text for word in clauses(parser, text)[predicate].owners) == owner

@@ -87,7 +87,7 @@ class Admission:
 
     @cached_property
     def owners(self) -> np.ndarray:
-        """For each phrase, the local entity of the longest mention that opens it ("my sister" in "my sister's husband"), or -1."""
+        """The local entity that opens each phrase, as "my sister" opens "my sister's husband", or -1."""
         ordered = self._mentions.sort_values("end_char", kind="stable")
         shorter = ordered.groupby(["doc", "start_char"])["local_entity"].shift(fill_value=-1).sort_index()
         return shorter.to_numpy()[self.phrases["mention_id"]]

@@ -168,7 +168,11 @@ def _items(key: str, value: Any) -> tuple[str, ...]:
         value = [value]
     elif isinstance(value, str):
         # A name may hold a comma: "Martin Luther King, Jr."
-        value = [item.strip() for item in re.split(r"[;\n]" if key in ("entities", "of") else r"[;,\n]", value) if item.strip()]
+        value = [
+            item.strip()
+            for item in re.split(r"[;\n]" if key in ("entities", "of") else r"[;,\n]", value)
+            if item.strip()
+        ]
     if not isinstance(value, list | tuple | set) or not all(isinstance(item, str) and item for item in value):
         raise PowerError(f"{key} must be a list of texts, not {clip(repr(value), _SHOWN)}.")
     return tuple(sorted(value) if isinstance(value, set) else value)

@@ -107,8 +107,13 @@ class Membership:
     def _by_phrases(self, rule: Rule, matched: np.ndarray) -> pd.DataFrame:
         if rule.of:
             entities = self.linked.local_entities
-            owners = [np.flatnonzero(entities["narrator"]) if name.lower() == "narrator" else self.listed(name) for name in rule.of]
-            for name in (name for name, own in zip(rule.of, owners, strict=True) if name.lower() != "narrator" and not len(own)):
+            owners = [
+                np.flatnonzero(entities["narrator"]) if name.lower() == "narrator" else self.listed(name)
+                for name in rule.of
+            ]
+            for name in (
+                name for name, own in zip(rule.of, owners, strict=True) if name.lower() != "narrator" and not len(own)
+            ):
                 require(name, ["narrator", *self.linked.entities["entity"]], "entity for `of`")
             matched = matched & np.isin(self.admission.owners, np.concatenate(owners))
         found = self.admission.admitting(matched, rule.match)

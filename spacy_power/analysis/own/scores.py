@@ -58,7 +58,8 @@ class OwnScore:
     @cached_property
     def file(self) -> str:
         """The name of its stored table, which no other scores have."""
-        return f"scores-{hashlib.sha256(self.table.reindex(columns=OWN_SCORES.names).to_csv(index=False).encode()).hexdigest()[:16]}"
+        content = self.table.reindex(columns=OWN_SCORES.names).to_csv(index=False)
+        return f"scores-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
 
     def to_arrow(self) -> pa.Table:
         """Return the table as it is stored."""
@@ -78,7 +79,9 @@ def require_free(name: str, columns: Collection[str]) -> None:
     if not isinstance(name, str) or not re.fullmatch(r"[^\W\d_]\w{0,59}", name):
         raise PowerError(f"A score's name has only letters, digits and underscores, as 'blame' does, not {name!r}.")
     if name.lower() in {*map(str.lower, columns), *_TAKEN} or _DERIVED.fullmatch(name):
-        raise PowerError(f"The name {name!r} is taken by a score or a column. Choose another, such as 'my_{name}_score'.")
+        raise PowerError(
+            f"The name {name!r} is taken by a score or a column. Choose another, such as 'my_{name}_score'."
+        )
 
 
 def read_scores(name: str, table: Table, known: pd.Series) -> tuple[pd.Series, str]:
@@ -88,7 +91,9 @@ def read_scores(name: str, table: Table, known: pd.Series) -> tuple[pd.Series, s
     elif isinstance(table, str | PathLike):
         rows, where = pd.DataFrame(read_sheet(Path(table).expanduser(), "event_id")), f"the file {Path(table).name}"
     else:
-        raise PowerError(f"Give the scores as a DataFrame or a file with 'event_id' and {name!r}, not a {type(table).__name__}.")
+        raise PowerError(
+            f"Give the scores as a DataFrame or a file with 'event_id' and {name!r}, not a {type(table).__name__}."
+        )
     # A user's own column "event_id" keeps its name in the events, and ours is then "text_event_id".
     ids = "text_event_id" if "text_event_id" in rows else "event_id"
     for column in (ids, name.lower()):
@@ -99,7 +104,9 @@ def read_scores(name: str, table: Table, known: pd.Series) -> tuple[pd.Series, s
 
 def checked_scores(name: str, event_ids: pd.Series, cells: pd.Series, known: pd.Series) -> pd.Series:
     """Return the mean of each event's scores, or raise if any is not a score or not a `known` event's."""
-    texts = pd.Series([as_text(int(c) if isinstance(c, bool | np.bool_) else c) for c in cells], event_ids.to_numpy(), object).dropna()
+    texts = pd.Series(
+        [as_text(int(c) if isinstance(c, bool | np.bool_) else c) for c in cells], event_ids.to_numpy(), object
+    ).dropna()
     if texts.empty:
         raise PowerError(f"No event has a score for {name}. Fill in numbers from -1 to 1.")
     if unknown := texts.index[~texts.index.isin(known)].unique().tolist():

@@ -85,7 +85,9 @@ def teach(filtered: FilteredStudy, name: str, marks: Table, *, blind: bool) -> t
     unit = "documents" if places["original"].nunique() >= _FOLDS else "passages"
     units = pd.factorize(places["original" if unit == "documents" else "passage"], sort=True)[0]
     if units.max() + 1 < _FOLDS:
-        raise PowerError(f"The marks lie in fewer than {_FOLDS} passages, so none can be held out. Mark events from all over.")
+        raise PowerError(
+            f"The marks lie in fewer than {_FOLDS} passages, so none can be held out. Mark events from all over."
+        )
     folds = np.random.default_rng(0).permutation(units.max() + 1)[units] % _FOLDS
     guesses, by_role, roles = np.zeros(len(y)), np.zeros(len(y)), events["role"].to_numpy()
     for out in (folds == fold for fold in range(_FOLDS)):

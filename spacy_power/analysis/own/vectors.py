@@ -49,11 +49,15 @@ class EventVectors:
         sentences: dict[tuple[str, int], list[Any]] = {}
         for event in events[COLUMNS].itertuples():
             start = max((event.verb_start - event.sentence_start) // _REACH - 1, 0) * _REACH
-            sentences.setdefault((event.sentence[start : start + 3 * _REACH], event.sentence_start + start), []).append(event)
+            sentences.setdefault((event.sentence[start : start + 3 * _REACH], event.sentence_start + start), []).append(
+                event
+            )
         keys = list(sentences)
         for batch in (keys[start : start + _AT_ONCE] for start in range(0, len(keys), _AT_ONCE)):
             texts = [Cleaned.unchanged(text).sub(_SPACES, " ") for text, _ in batch]
-            for key, text, doc in zip(batch, texts, self._parser.parse_together([each.text for each in texts]), strict=True):
+            for key, text, doc in zip(
+                batch, texts, self._parser.parse_together([each.text for each in texts]), strict=True
+            ):
                 doc.user_data[LAYOUT] = text.text, [("prose", 0, len(text.text))]
                 yield from self._read(doc, text, key[1], sentences[key])
 
@@ -79,4 +83,7 @@ class EventVectors:
                     acts = event.role == "agent"
                     parts = [states[at] * acts, states[at] * (not acts), states[own], states.mean(axis=0)]
                     facts = [*(event.role == role for role in ROLES), event.negated, event.modality != "actual", *ours]
-                    yield event.Index, np.concatenate([*(part / np.sqrt(len(part)) for part in parts), facts], dtype=np.float32)
+                    yield (
+                        event.Index,
+                        np.concatenate([*(part / np.sqrt(len(part)) for part in parts), facts], dtype=np.float32),
+                    )

@@ -44,7 +44,11 @@ def doubt_table(linked: LinkedStudy, kept: np.ndarray, moves: Sequence[Move]) ->
     rows = {}
     for doubt in (*people.places(), *people.shared_names(), *people.twins(), *people.nameless(), *people.mixed()):
         name, own = people.names[doubt.entity_id], people.of[doubt.entity_id]
-        is_settled = (plain(doubt.wording), linked.entities["public_id"][doubt.entity_id]) in answered if doubt.wording else (plain(name), name) in confirmed
+        is_settled = (
+            (plain(doubt.wording), linked.entities["public_id"][doubt.entity_id]) in answered
+            if doubt.wording
+            else (plain(name), name) in confirmed
+        )
         if doubt[:2] not in rows and not is_settled:
             chosen = own["plain"].eq(plain(doubt.wording)) if doubt.wording else own["doc"] >= 0
             at_stake = int(own["n_events"][with_pronouns(own, chosen)].sum())
@@ -68,10 +72,16 @@ class _People:
         self.names = linked.entities["entity"]
         self.events = linked.events[kept[linked.events["doc"]]]
         traits = local[kept[local["doc"]] & ~local["joint"]].groupby("entity_id")
-        self.traits = traits[["kind", "pronouns", "named_by", "narrator", "in_cast"]].first().assign(n_documents=traits["doc"].nunique())
+        self.traits = (
+            traits[["kind", "pronouns", "named_by", "narrator", "in_cast"]]
+            .first()
+            .assign(n_documents=traits["doc"].nunique())
+        )
         self.traits["size"] = self.events["entity_id"].value_counts().reindex(self.traits.index, fill_value=0)
         # A noun pools across documents, and claims to be no one person.
-        is_one = self.traits["kind"].eq("person") & (self.traits["named_by"].eq("name") | self.traits["n_documents"].eq(1))
+        is_one = self.traits["kind"].eq("person") & (
+            self.traits["named_by"].eq("name") | self.traits["n_documents"].eq(1)
+        )
         self.traits = self.traits[is_one].nlargest(_LARGEST, "size")
         mentions = linked.mentions.assign(entity_id=local["entity_id"].to_numpy()[linked.mentions["local_entity"]])
         mentions = mentions[mentions["entity_id"].isin(self.traits.index) & kept[mentions["doc"]]]
@@ -112,7 +122,9 @@ class _People:
             for other in self._same_candidates(entity):
                 theirs = self._halves(other)
                 is_larger = (self.traits["size"][other], other) > (self.traits["size"][entity], entity)
-                is_alike = bool(own & self._words(other)) and len(halves) + len(theirs) < 4 and not self._differ(entity, other)
+                is_alike = (
+                    bool(own & self._words(other)) and len(halves) + len(theirs) < 4 and not self._differ(entity, other)
+                )
                 completes = len(halves) == len(theirs) == 1 and halves != theirs and self._is_together(entity, other)
                 if is_larger and self.wordings[other] and (is_alike or completes):
                     yield Doubt(entity, None, "could be one person with another", self.names[other])
@@ -124,7 +136,9 @@ class _People:
             if self.names[entity].partition(" ")[0] != "you":
                 fitting = (each for each in self._same_candidates(entity) if self._is_together(entity, each))
                 others = (each for each in fitting if self.wordings[each] or self.traits["size"][each] > own["size"])
-                yield Doubt(entity, None, "has no name", None if own["narrator"] else next(map(self.names.get, others), None))
+                yield Doubt(
+                    entity, None, "has no name", None if own["narrator"] else next(map(self.names.get, others), None)
+                )
 
     def mixed(self) -> Iterator[Doubt]:
         """Someone who is often "she" and often "he"."""
@@ -152,7 +166,9 @@ class _People:
     def _could_bear(self, other: int, theirs: Name, name: Name) -> bool:
         titles = {title for each in self.wordings[other].values() for title in each.standard_titles}
         clashes = name.titles and titles and titles.isdisjoint(name.standard_titles)
-        is_surname = name.core[0] == theirs.core[-1] and (len(theirs.core) > 1 or theirs.standard_titles == name.standard_titles)
+        is_surname = name.core[0] == theirs.core[-1] and (
+            len(theirs.core) > 1 or theirs.standard_titles == name.standard_titles
+        )
         return (is_surname or (name.core[0] == theirs.core[0] and len(theirs.core) > 1)) and not clashes
 
     def _words(self, entity: int) -> set[str]:
@@ -167,7 +183,9 @@ class _People:
 
     def _differ(self, entity: int, other: int) -> bool:
         """Whether each has titles, and none is the other's."""
-        own, theirs = ({t for name in self.wordings[each].values() for t in name.standard_titles} for each in (entity, other))
+        own, theirs = (
+            {t for name in self.wordings[each].values() for t in name.standard_titles} for each in (entity, other)
+        )
         return bool(own and theirs and own.isdisjoint(theirs))
 
     @cached_property

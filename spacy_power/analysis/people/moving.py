@@ -43,12 +43,16 @@ def moved(stored: StoredStudy, moves: Sequence[Move]) -> StoredStudy:
                 identities[doc_id] = [row for row in identities[doc_id] if row["local_id"] in left]
             order = tables["documents"]["doc_id"].to_pylist()
             for name, rows in (("mentions", mentions), ("events", events)):
-                tables[name] = pa.Table.from_pylist([row for doc in order for row in rows.get(doc, ())], tables[name].schema)
+                tables[name] = pa.Table.from_pylist(
+                    [row for doc in order for row in rows.get(doc, ())], tables[name].schema
+                )
             sources[number] = tables
     rows = [*entities[~is_touched].to_dict("records"), *(row for own in identities.values() for row in own)]
     place = {doc_id: number for number, doc_id in enumerate(stored.table("documents", ["doc_id"])["doc_id"])}
     rows.sort(key=lambda row: (place[row["doc_id"]], row["local_id"]))
-    return replace(stored, sources=sources, settled={**stored.settled, "entities": pa.Table.from_pylist(rows, ACROSS["entities"])})
+    return replace(
+        stored, sources=sources, settled={**stored.settled, "entities": pa.Table.from_pylist(rows, ACROSS["entities"])}
+    )
 
 
 def _by_document(table: pa.Table) -> dict[str, list[_Row]]:
@@ -73,7 +77,13 @@ def _move_mentions(
                 local_ids[move.to] = number = max(fields) + 1
                 identities.append({**entity, "entity_id": move.to, "doc_id": row["doc_id"], "local_id": number})
                 fields[number] = own | dict.fromkeys(("local_name", "base_name"), entity["plain_name"])
-                fields[number] |= {"kind": entity["kind"], "named_by": "name", "namesake": 0, "members": [], "narrator": False}
+                fields[number] |= {
+                    "kind": entity["kind"],
+                    "named_by": "name",
+                    "namesake": 0,
+                    "members": [],
+                    "narrator": False,
+                }
             row["local_id"] = local_ids.get(move.to)
     table = pd.DataFrame(mentions, columns=["was", "local_id", "wording"]).dropna().astype({"local_id": int})
     table["family"] = table["wording"].str.lower().map(PRONOUNS)
@@ -84,7 +94,9 @@ def _move_mentions(
         fields[ids.mode()[0]]["narrator"] = True
     third = table[table["family"].isin(["she", "he", "they"])]
     for number in set(table["local_id"][table["was"] != table["local_id"]]):
-        fields[number]["pronouns"] = next(iter(third["family"][third["local_id"] == number].mode()), fields[number]["pronouns"])
+        fields[number]["pronouns"] = next(
+            iter(third["family"][third["local_id"] == number].mode()), fields[number]["pronouns"]
+        )
     for own in fields.values():
         own["members"] = list(dict.fromkeys(heirs[member] for member in own["members"] or () if member in heirs))
     return [row | fields.get(row["local_id"], {}) for row in mentions]
@@ -94,7 +106,10 @@ def _move_events(events: list[_Row], mentions: list[_Row]) -> list[_Row]:
     """An event goes with its mention. Its speaker goes with their own mention that is nearest."""
     now = {(row["start_char"], row["end_char"]): row["local_id"] for row in mentions}
     split = {row["was"] for row in mentions if row["was"] != row["local_id"]}
-    places = {was: pd.Series({m["start_char"]: m["local_id"] for m in mentions if m["was"] == was}, dtype=object) for was in split}
+    places = {
+        was: pd.Series({m["start_char"]: m["local_id"] for m in mentions if m["was"] == was}, dtype=object)
+        for was in split
+    }
     in_frame = {(row["frame_id"], row["local_id"]): now[row["start_char"], row["end_char"]] for row in events}
     for row in events:
         others = (in_frame.get((row["frame_id"], other), other) for other in row["counterparts"])

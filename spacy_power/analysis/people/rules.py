@@ -63,11 +63,15 @@ def read_rules(rules: Rules) -> tuple[list[dict[str, str | None]], str]:
 
 def _rule(given: Mapping[str, Any]) -> dict[str, str | None]:
     if not isinstance(given, Mapping) or "to" not in given:
-        raise PowerError(f"The rule {given!r} has no `to`. Write one such as {{'wording': 'Lizzy', 'to': 'Elizabeth'}}.")
+        raise PowerError(
+            f"The rule {given!r} has no `to`. Write one such as {{'wording': 'Lizzy', 'to': 'Elizabeth'}}."
+        )
     for key in given.keys() - set(_OF_DOUBTS):
         require(key, (*_KEYS, "to"), "part of a rule")
     # A sheet has an apostrophe before what would pass for a formula.
-    texts = {key: re.sub(r"^'(?=[=+@-])", "", text).strip() for key in (*_KEYS, "to") if (text := as_text(given.get(key)))}
+    texts = {
+        key: re.sub(r"^'(?=[=+@-])", "", text).strip() for key in (*_KEYS, "to") if (text := as_text(given.get(key)))
+    }
     if not texts.keys() & set(_KEYS):
         raise PowerError(f"The rule {dict(given)!r} would move everyone. Give it an entity, a wording or where.")
     return texts | {"to": None if plain(texts.get("to", NOBODY)) in (NOBODY, "nobody", "none") else texts["to"]}

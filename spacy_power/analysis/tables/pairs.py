@@ -18,7 +18,9 @@ def encounters(selection: Selection, dimension: str) -> pd.DataFrame:
     # The far side is found before filtering, so that `role == 'agent'` does not leave every event alone.
     everyone = selection.filtered.unfiltered
     others = selection.subjects.credit(everyone[everyone["counterpart_kind"] == "entity"])
-    others = others.loc[others["role"].isin(["agent", "theme"]) | others[dimension].notna(), [*frame, "role", "subject"]]
+    others = others.loc[
+        others["role"].isin(["agent", "theme"]) | others[dimension].notna(), [*frame, "role", "subject"]
+    ]
     met = events.merge(others.rename(columns={"role": "other_role", "subject": "other"}), on=frame)
     met = met[met["role"].eq("agent") != met["other_role"].eq("agent")]
     return met.drop_duplicates(["row", "local_entity", "subject", "other"])

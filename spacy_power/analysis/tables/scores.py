@@ -56,7 +56,10 @@ def _with_warnings(selection: Selection, table: pd.DataFrame, notes: np.ndarray)
     warnings = row_warnings(selection)
     keys = table[KEYS].itertuples(index=False, name=None)
     caveats = selection.filtered.caveats.values()
-    return [" ".join([*warnings.get(key, ()), *caveats, note]).strip() for key, note in zip(keys, notes.tolist(), strict=True)]
+    return [
+        " ".join([*warnings.get(key, ()), *caveats, note]).strip()
+        for key, note in zip(keys, notes.tolist(), strict=True)
+    ]
 
 
 def baselines(selection: Selection, dimension: str) -> pd.Series:

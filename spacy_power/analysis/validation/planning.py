@@ -75,7 +75,13 @@ def _widths(
             raise PowerError(" ".join(notes))
         noise = max(slope.variance - of_corpus - of_unseen, 0) / sum(1 / rows for rows in marked(pilot.n_rows)[1])
     else:
-        trust, noise = _IN_CONTEXT if scores.name in selection.filtered.graded else _ROLES if scores.name == AGENT_SHARE else _BY_VERB
+        trust, noise = (
+            _IN_CONTEXT
+            if scores.name in selection.filtered.graded
+            else _ROLES
+            if scores.name == AGENT_SHARE
+            else _BY_VERB
+        )
         ours = fit(adjustment.model(stacked(a, b, (np.ones(len(a.scores)), np.ones(len(b.scores)))), unit))
         of_corpus = trust**2 * (ours.variance - ours.unseen) + ours.unseen if ours else 0.0
         distances = tuple(((scores - s.scores.mean()) ** 2).mean() + trust**2 * s.scores.var() + noise for s in sides)

@@ -61,7 +61,10 @@ def _open(selection: Selection, n: int, dimension: str) -> tuple[pd.DataFrame, _
         stratum=events["stratum"],
         role=events["role"],
         verb=events["predicate"],
-        direction=signs(events[dimension], dimension in selection.filtered.graded).map({1: "high", 0: "neutral", -1: "low"}) + f" {dimension}",
+        direction=signs(events[dimension], dimension in selection.filtered.graded).map(
+            {1: "high", 0: "neutral", -1: "low"}
+        )
+        + f" {dimension}",
         **{f"{check}_correct": "" for check in CHECKS},
         doc_id=linked.documents["doc_id"].to_numpy()[events["doc"]],
         event_id=events["event_id"],

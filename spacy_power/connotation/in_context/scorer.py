@@ -46,14 +46,22 @@ class InContextScorer:
         if self.name in _NAMES or not folder.is_dir():
             require(self.name, _NAMES, "in-context model", " A trained model's folder does too.")
             return bundled(MODEL)
-        return Weights.read(folder / FILE, MODEL) if (folder / FILE).is_file() else OlderModel.read(folder, self.encoder)
+        return (
+            Weights.read(folder / FILE, MODEL) if (folder / FILE).is_file() else OlderModel.read(folder, self.encoder)
+        )
 
-    def score(self, tree: Tree, clauses: Sequence[Clause], people_words: Container[str] = frozenset()) -> list[list[list[float]]]:
+    def score(
+        self, tree: Tree, clauses: Sequence[Clause], people_words: Container[str] = frozenset()
+    ) -> list[list[list[float]]]:
         """Return for each clause the power and agency, from -1 to 1, of each of its `participants`."""
         if not any(clause.participants for clause in clauses):
             return [[] for _ in clauses]
         hidden, model = hidden_words(tree, people_words), self._model
-        found = _predict(model, tree, clauses, hidden) if isinstance(model, Weights) else model.predict(tree, clauses, hidden)
+        found = (
+            _predict(model, tree, clauses, hidden)
+            if isinstance(model, Weights)
+            else model.predict(tree, clauses, hidden)
+        )
         scores = iter((found.astype(float).clip(-1, 1).round(_DECIMALS) + 0.0).tolist())
         return [[next(scores) for _ in clause.participants] for clause in clauses]
 
@@ -84,5 +92,7 @@ def _predict(weights: Weights, tree: Tree, clauses: Sequence[Clause], hidden: Co
         tables = {role: [HEADS.pair(f"{score} {role}", vectors, rows) for score in SCORES] for role in roles}
         for row, word in enumerate(triggers):
             # A participant that lies outside the passage is read at the trigger.
-            scores[word] = [[each[row, places.get(head, rows[row])] for each in tables[role]] for role, head in asked[word]]
+            scores[word] = [
+                [each[row, places.get(head, rows[row])] for each in tables[role]] for role, head in asked[word]
+            ]
     return np.array([pair for word in asked for pair in scores[word]])

@@ -42,7 +42,11 @@ class Passage(NamedTuple):
 
 def hidden_words(tree: Tree, people_words: Container[str] = frozenset()) -> set[Word]:
     """Return the words that say who someone is: names, and the pronouns and nouns for people and their groups."""
-    return {word for word in tree.words if _says_who(word) or (word.phrase and (word.lower in people_words or word.lemma in people_words))}
+    return {
+        word
+        for word in tree.words
+        if _says_who(word) or (word.phrase and (word.lower in people_words or word.lemma in people_words))
+    }
 
 
 def passages(tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> Iterator[Passage]:
@@ -82,12 +86,18 @@ def _passage(run: list[Word], triggers: dict[Word, Clause], hidden: Container[Wo
         first, end = max(word.phrase.first.i - start, 0) if word.phrase else place, place + 1
         following = run[end : end + 1]
         if following and following[0].lower == "of" and word.phrase and word.phrase.form != "PRONOUN":
-            owned = next((each for each in run[end + 1 : end + 8] if each.phrase and each.phrase.first.i == word.i + 2), None)
+            owned = next(
+                (each for each in run[end + 1 : end + 8] if each.phrase and each.phrase.first.i == word.i + 2), None
+            )
             end = owned.phrase.last.i - start + 1 if owned and owned.phrase and owned not in triggers else end
         end += any(each.tag == "POS" for each in run[end : end + 1])
         shown_as |= {each: word for each in run[first:end] if each not in triggers}
     # An adjective such as "Mexican" leaves no trace.
-    shown = [word for word in run if shown_as[word] is word and (word.phrase or word in triggers or word not in hidden or word.pos != "ADJ")]
+    shown = [
+        word
+        for word in run
+        if shown_as[word] is word and (word.phrase or word in triggers or word not in hidden or word.pos != "ADJ")
+    ]
     own = {word: place for place, word in enumerate(shown)}
     return Passage(
         [_form(word, word in hidden and word not in triggers) for word in shown],

@@ -66,7 +66,9 @@ class SpeakerModel:
 
     def __init__(self, weights: Weights) -> None:
         if (found := weights.description["features"]) != FEATURE_SET:
-            raise PowerError(f"The model of speakers reads feature set {found}, not {FEATURE_SET}. Upgrade spacy_power.")
+            raise PowerError(
+                f"The model of speakers reads feature set {found}, not {FEATURE_SET}. Upgrade spacy_power."
+            )
         self.weights, arrays = weights, weights.arrays()
         self._networks = [dict(zip(arrays, own, strict=True)) for own in zip(*arrays.values(), strict=True)]
 

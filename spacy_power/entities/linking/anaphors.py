@@ -170,7 +170,9 @@ def _support(
 
 def _is_thing(mention: Mention) -> bool:
     """Whether the reader is sure that it is a house, say, which "she" cannot mean."""
-    is_worded = (mention.form in ("NAME", "NOUN") and not mention.personal and mention.alias < 0) or bool(mention.known_as)
+    is_worded = (mention.form in ("NAME", "NOUN") and not mention.personal and mention.alias < 0) or bool(
+        mention.known_as
+    )
     return is_worded and mention.kinds.person < _NEGLIGIBLE * 100 and mention.noun.category != "animal"
 
 

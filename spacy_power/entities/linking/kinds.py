@@ -21,11 +21,17 @@ def kind_of(document: ParsedDocument, cluster: Cluster) -> Kind:
     if cluster.personal or (as_person and any(m.noun.category == "animal" for m in telling)):
         return "person"
     # A country that acts anywhere in the text is an organisation.
-    if pooled.place > pooled.thing and any(m.kinds.likeliest == "organization" and (m.acts or m.undergoes) for m in telling):
+    if pooled.place > pooled.thing and any(
+        m.kinds.likeliest == "organization" and (m.acts or m.undergoes) for m in telling
+    ):
         return "organization"
     is_member = any(alias < len(document.cast) for alias in cluster.aliases)
     if not is_member and pooled.someone < pooled.thing + pooled.place:
         return "other"
     if pooled.organization > pooled.person + pooled.group and not (cluster.she or cluster.he):
         return "organization"
-    return "group" if pooled.group > pooled.person + pooled.anyone or 2 * sum(m.plural for m in telling) > len(telling) else "person"
+    return (
+        "group"
+        if pooled.group > pooled.person + pooled.anyone or 2 * sum(m.plural for m in telling) > len(telling)
+        else "person"
+    )

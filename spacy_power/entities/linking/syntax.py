@@ -22,7 +22,9 @@ def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bo
         is_open = mention in settled or mention.family or mention.head.sentence != other.head.sentence
         # Outside quotations "we" and "you" keep changing, so what is said of one holds for no other.
         is_passing = other.family in ("we", "you") and other.head.quote < 0 and mention.head.dep != "appos"
-        is_restated = not other.family or (pronouns and not is_passing and (is_predicate(mention) or mention.head.dep == "appos"))
+        is_restated = not other.family or (
+            pronouns and not is_passing and (is_predicate(mention) or mention.head.dep == "appos")
+        )
         if not is_open and is_restated and mention.head.quote == other.head.quote and clusters.can_join(mention, other):
             clusters.join(mention, other)
             settled.add(mention)

@@ -98,12 +98,21 @@ def _pronoun(phrase: Phrase) -> Mention | None:
 def _noun(tree: Tree, phrase: Phrase, is_person: bool) -> Mention:
     head = phrase.head
     # The mention in "thousands of protesters" is the protesters.
-    first = next((tree.words[i + 1] for i in range(head.i - 1, phrase.first.i, -1) if tree.lower_at(i) == "of" and not tree.words[i].phrase), phrase.first)
+    first = next(
+        (
+            tree.words[i + 1]
+            for i in range(head.i - 1, phrase.first.i, -1)
+            if tree.lower_at(i) == "of" and not tree.words[i].phrase
+        ),
+        phrase.first,
+    )
     lemma = head.lemma[:-1] if head.tag == "NNPS" and head.lemma[:-1] in nouns() else head.lemma
     stands_alone = head.pos in ("ADJ", "VERB") and phrase.kinds.likeliest == "group"  # "the poor"
     plural = head.tag in ("NNS", "NNPS") or head.lower in PLURAL_NOUNS or stands_alone
     kinds = PERSON if is_person else phrase.kinds
-    return Mention(head, first, head, "NOUN", lemma, plural, kinds, NOUN_GENDERS.get(lemma, ""), _sense(lemma, kinds, plural))
+    return Mention(
+        head, first, head, "NOUN", lemma, plural, kinds, NOUN_GENDERS.get(lemma, ""), _sense(lemma, kinds, plural)
+    )
 
 
 def _sense(lemma: str, kinds: Kinds, plural: bool) -> Noun:

@@ -112,4 +112,6 @@ def _says_what_someone_is(word: Word) -> bool:
     noun = nouns().get(word.lemma, UNKNOWN_NOUN)
     if word.pos == "NOUN":
         return noun.category != "time"
-    return is_title(word) or (word.pos == "PROPN" and noun.person > 0 and not (word.phrase and word.phrase.form == "NAME"))
+    return is_title(word) or (
+        word.pos == "PROPN" and noun.person > 0 and not (word.phrase and word.phrase.form == "NAME")
+    )

@@ -80,7 +80,9 @@ class Namer:
             return Label(_in_usual_case(_commonest(labels)), kind, pronouns, "name", narrator)
         if (names := [m for m in mentions if m.name]) and not _is_passing_address(names, mentions):
             name = self._proper_name(names)
-            return Label(in_order(without_trailer(name)) if names[0].personal else name, kind, pronouns, "name", narrator)
+            return Label(
+                in_order(without_trailer(name)) if names[0].personal else name, kind, pronouns, "name", narrator
+            )
         if joined := next((m for m in mentions if m.members), None):
             parts = [self._member_name(member, cluster) for member in joined.members]
             return Label(f"{', '.join(parts[:-1])} and {parts[-1]}", kind, pronouns, "noun", narrator)
@@ -151,7 +153,11 @@ class Namer:
     def _in_full(self, mention: Mention) -> str:
         """Return "Mr. Lee" for the first half of "Mr. and Mrs. Lee"."""
         text = self.document.text_of(mention)
-        return f"{text} {mention.key.title()}" if mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key else text
+        return (
+            f"{text} {mention.key.title()}"
+            if mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key
+            else text
+        )
 
     def _without_titles(self, mention: Mention) -> str:
         return self._without(mention, lambda word: is_title(word) or word.lower == ".")

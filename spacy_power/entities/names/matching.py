@@ -105,7 +105,9 @@ class _People:
         wordings = _with_monsieur(wordings)
         self._apart = evidence.wordings_apart(wordings)
         # "In Washington" is the city, even in a life of Washington.
-        unclaimed = {name: [m for m in each if m.alias < 0 and m.kinds.place < _SURELY] for name, each in wordings.items()}
+        unclaimed = {
+            name: [m for m in each if m.alias < 0 and m.kinds.place < _SURELY] for name, each in wordings.items()
+        }
         uses = {self._use(name, mentions): mentions for name, mentions in unclaimed.items() if mentions}
         self.matcher = Matcher(uses)
         self._add_cast()

@@ -120,9 +120,13 @@ class Resolver:
     def to_weights(self) -> Weights:
         """Pack the network in half precision."""
         settings, arrays, _ = self._older
-        arrays = arrays | {key: node.get_param(name) for key, node, name in parameters(self.model) if node.has_param(name)}
+        arrays = arrays | {
+            key: node.get_param(name) for key, node, name in parameters(self.model) if node.has_param(name)
+        }
         own = {name: self.model.attrs[name] for name in ("width", "features", "vocabulary")}
-        return Weights.build("resolver", {key: each.astype(np.float16) for key, each in arrays.items()}, **own, **settings)
+        return Weights.build(
+            "resolver", {key: each.astype(np.float16) for key, each in arrays.items()}, **own, **settings
+        )
 
     @classmethod
     def from_weights(cls, weights: Weights, encoder: str | None = None) -> Resolver:
@@ -140,7 +144,9 @@ class Resolver:
     def to_bytes(self, **more: bytes) -> bytes:
         """Serialize the networks, the model of speakers and `more`."""
         networks = [each.to_weights().data for each in (self, self.averaged_with) if each]
-        return srsly.msgpack_dumps({"format": FORMAT, "networks": networks, "speakers": self.speakers.weights.data, **more})
+        return srsly.msgpack_dumps(
+            {"format": FORMAT, "networks": networks, "speakers": self.speakers.weights.data, **more}
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes, encoder: str | None = None) -> Resolver:
@@ -148,7 +154,9 @@ class Resolver:
         stored = srsly.msgpack_loads(data)
         if stored["format"] not in (1, 2, FORMAT):
             raise PowerError(f"The saved resolver has format {stored['format']!r}, not {FORMAT}. Upgrade spacy_power.")
-        networks = [Weights(each, "resolver") for each in stored["networks"]] if "networks" in stored else convert(stored)
+        networks = (
+            [Weights(each, "resolver") for each in stored["networks"]] if "networks" in stored else convert(stored)
+        )
         resolver, *others = (cls.from_weights(each, encoder) for each in networks)
         resolver.averaged_with = others[0] if others else None
         if "speakers" in stored:

@@ -139,7 +139,7 @@ def _margin(lines: list[_Line], *, top: bool) -> list[_Line]:
 
 
 def _forms(line: _Line, page: int) -> set[str]:
-    """Return what a running head has in common with the others: all of it, or all but a number that counts the pages."""
+    """Return what a running head has in common with the others: all of it, or all but the page's number."""
     numbers = _NUMBER.finditer(line.text) if not _CHAPTER.fullmatch(line.text) else ()
     return {line.text, *(f"{line.text[: n.start()]}<{int(n[0]) - page}>{line.text[n.end() :]}" for n in numbers)}
 

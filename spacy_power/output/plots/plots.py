@@ -100,7 +100,9 @@ class Plots:
         selection = Selection(self._filtered, self._names(of, dimension, 3))
         _limit(len(selection.subjects.names), MAX_COLUMNS)
         table = selection.spell_out(evidence.verb_table(selection, dimension))
-        return heatmaps.verb_heatmap(_scored(table, "score"), dimension, min(n, MAX_ROWS), dimension in self._filtered.graded)
+        return heatmaps.verb_heatmap(
+            _scored(table, "score"), dimension, min(n, MAX_ROWS), dimension in self._filtered.graded
+        )
 
     def pairs(self, of: Of = None, *, dimension: str | None = None, n: int = 8) -> Figure:
         """Draw who has power over whom."""

@@ -122,7 +122,9 @@ class Content:
         for selection, first in selections:
             for name in filter(filtered.dimensions.__contains__, powers):
                 table, met = pairs.pair_table(selection, name), pairs.encounters(selection, name)
-                table = table.join(met.groupby(["subject", "other"])[name].sem().fillna(1).rename("error"), on=["subject", "other"])
+                table = table.join(
+                    met.groupby(["subject", "other"])[name].sem().fillna(1).rename("error"), on=["subject", "other"]
+                )
                 table = _renumbered(table.rename(columns={name: "score"}), first, name)
                 tables.append(table[[*_PAIR, "score", "error", "n", "n_documents"]])
                 encounters.append(_renumbered(met, first, name)[[*_PAIR, "event"]])

@@ -43,7 +43,9 @@ def group_rows(groups: ScoredSelection) -> pd.DataFrame:
     members, local = groups.subjects.members.entities, groups.filtered.linked.local_entities
     members = members.join(local[["doc", "entity_id", "joint"]], on="local_entity").query("not joint")
     counts = members[groups.filtered.kept[members["doc"]]].groupby("subject")["entity_id"].nunique()
-    return table.assign(definition=[definitions[subject] for subject in table["subject"]], n_members=table["subject"].map(counts))
+    return table.assign(
+        definition=[definitions[subject] for subject in table["subject"]], n_members=table["subject"].map(counts)
+    )
 
 
 def entity_rows(entities: ScoredSelection) -> pd.DataFrame:
@@ -71,7 +73,9 @@ def _doubts(filtered: FilteredStudy) -> dict[int, list[str]]:
     for row in weighty(filtered).itertuples():
         other = f" (perhaps {row.suggestion})" if isinstance(row.suggestion, str) and row.suggestion != NOBODY else ""
         text = f"“{row.wording}”" if isinstance(row.wording, str) else "This one"
-        found.setdefault(row.entity_id, []).append(clip(f"{text} {row.reason}{other}: {counted(row.n_events, 'event')}.", 300))
+        found.setdefault(row.entity_id, []).append(
+            clip(f"{text} {row.reason}{other}: {counted(row.n_events, 'event')}.", 300)
+        )
     return found
 
 
@@ -107,8 +111,15 @@ def admission_rows(groups: Selection) -> pd.DataFrame:
     linked = groups.filtered.linked
     table = member_rows(groups).sort_values("n_events", ascending=False, kind="stable")
     entity_ids = linked.local_entities["entity_id"].to_numpy()[table["local_entity"]]
-    pieces = pd.DataFrame(table["pieces"].tolist(), columns=["before", "mention", "after"]).map(lambda text: clip(text, 400))
-    return table[["subject", "doc", "admitted_by"]].assign(entity=entity_ids + first_entity(groups.filtered)).reset_index(drop=True).join(pieces)
+    pieces = pd.DataFrame(table["pieces"].tolist(), columns=["before", "mention", "after"]).map(
+        lambda text: clip(text, 400)
+    )
+    return (
+        table[["subject", "doc", "admitted_by"]]
+        .assign(entity=entity_ids + first_entity(groups.filtered))
+        .reset_index(drop=True)
+        .join(pieces)
+    )
 
 
 def unscored_rows(groups: Selection) -> pd.DataFrame:

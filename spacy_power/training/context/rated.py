@@ -49,4 +49,6 @@ def samples_of(nlp: Language, source: str, texts: Iterable[Rated]) -> Iterator[S
                             pair = places[trigger], places.get(head, places[trigger])
                             links[f"{name} {role}"].append((*pair, np.mean(scores)))
             if links:
-                yield Sample(source, words, flags, links={name: np.array(rows, np.float32) for name, rows in links.items()})
+                yield Sample(
+                    source, words, flags, links={name: np.array(rows, np.float32) for name, rows in links.items()}
+                )

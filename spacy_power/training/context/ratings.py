@@ -22,7 +22,10 @@ _FORMS = {
         ("They are {}.", "They feel {}.", "They have always been very {}.", "They are {} people."),
         ("They are not {}.", "They never feel {}."),
     ),
-    "verb": (("They {}.", "They usually {}.", "They can {}."), ("They do not {}.", "They never {}.", "They cannot {}.")),
+    "verb": (
+        ("They {}.", "They usually {}.", "They can {}."),
+        ("They do not {}.", "They never {}.", "They cannot {}."),
+    ),
     "noun": (("They have {}.", "They show {}.", "They are full of {}."), ("They lack {}.", "They have no {}.")),
 }
 _OF_PEOPLE = ("attribute", "feeling", "state", "cognition", "motive", "act")

@@ -11,15 +11,20 @@ last word of its first occurrence; "She#2" is the second occurrence.
 Different keys of `events` are different entities.
 """
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
+
+# A score this close to zero is neutral.
+_NEUTRAL = 0.25
 
 
 def check_cases(nlp: Language, path: Path) -> dict[str, list[str]]:
@@ -32,6 +37,22 @@ def cases_held(nlp: Language, path: Path) -> float:
     """Return the percentage of a file's cases that hold."""
     found = check_cases(nlp, path)
     return 100 * sum(not each for each in found.values()) / len(found)
+
+
+def signs_held(nlp: Language, path: Path) -> float:
+    """Return the mean accuracy on those whose power is "high", "neutral" and "low". Always one answer scores 33.3.
+
+    Each text has one mention in [brackets]. The answer is the sign of that entity's strongest `power_in_context`.
+    """
+    cases = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE)
+    answers = []
+    for marked in cases["text"]:
+        doc = nlp(marked.replace("[", "").replace("]", ""))
+        name = _entity_name(doc, marked.index("]") - 1)
+        events = doc._.entity_power[name].events if name else ()
+        score = max((event.power_in_context or 0.0 for event in events), key=abs, default=0.0)
+        answers.append("neutral" if abs(score) < _NEUTRAL else "high" if score > 0 else "low")
+    return 100 * cases["power"].eq(answers).groupby(cases["power"]).mean().mean()
 
 
 def differences(doc: Doc, case: dict[str, Any]) -> Iterator[str]:
@@ -66,10 +87,14 @@ def entity_name_at(doc: Doc, piece: str) -> str | None:
     found = next(islice(re.finditer(rf"\b{re.escape(words)}\b", doc.text), int(nth or 1) - 1, None), None)
     if found is None:
         raise ValueError(f"{piece!r} is not in {doc.text!r}")
+    return _entity_name(doc, found.end())
+
+
+def _entity_name(doc: Doc, end: int) -> str | None:
     covering = [
         (len(mention), name)
         for name, entity in doc._.entity_power.items()
         for mention in entity.mentions
-        if mention.start_char < found.end() <= mention.end_char
+        if mention.start_char < end <= mention.end_char
     ]
     return min(covering)[1] if covering else None

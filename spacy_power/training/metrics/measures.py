@@ -16,12 +16,12 @@ from spacy_power.pipeline.loading import load_parser
 from spacy_power.training.coref.gold import read_litbank
 from spacy_power.training.metrics.attribution import attribution, attribution_baselines
 from spacy_power.training.metrics.books import book_baseline, book_scores
-from spacy_power.training.metrics.cases import cases_held
+from spacy_power.training.metrics.cases import cases_held, signs_held
 from spacy_power.training.metrics.happened import happened_scores
 from spacy_power.training.metrics.litbank import litbank_scores
 from spacy_power.training.metrics.nouns import noun_scores
 from spacy_power.training.metrics.obituaries import subject_scores
-from spacy_power.training.metrics.pronouns import gap_scores, swap_test, winobias_scores
+from spacy_power.training.metrics.pronouns import gap_scores, object_her, swap_test, winobias_scores
 from spacy_power.training.metrics.roles import roles_scores
 
 Figures = dict[str, float]
@@ -35,7 +35,7 @@ class Bench:
         model: The parser.
         coref: The resolver.
         data: A local folder of the public data, or "".
-        cases: A file of small texts with known answers. identity_cases.jsonl is beside it.
+        cases: A file of small texts with known answers. The other files of cases are beside it.
     """
 
     model: str
@@ -89,6 +89,21 @@ def cases(bench: Bench) -> Figures:
         "cases_sap": cases_held(with_sap, bench.cases),
         "identity_cases": cases_held(with_sap, bench.cases.with_name("identity_cases.jsonl")),
     }
+
+
+def hard_cases(bench: Bench) -> Figures:
+    """The share that hold of the cases of awkward wordings, and of those of the sign of someone's power."""
+    with_sap = bench.pipeline(lexicon=str(bench.path("sap/agency_power.csv")))
+    return {
+        "reported_cases": cases_held(with_sap, bench.cases.with_name("reported_cases.jsonl")),
+        "sign_cases": signs_held(with_sap, bench.cases.with_name("sign_cases.tsv")),
+    }
+
+
+def her(bench: Bench) -> Figures:
+    """How often an object "her" is taken for a possessive, in LitBank's held-out excerpts."""
+    excerpts = (gold.text for split in ("dev", "test") for gold in read_litbank(bench.path("litbank"), split))
+    return object_her(load_parser(bench.model, entities=False), excerpts)
 
 
 def coverage(bench: Bench) -> Figures:
@@ -149,6 +164,6 @@ def _prefixed(prefix: str, figures: Figures) -> Figures:
     return {f"{prefix}_{name}": value for name, value in figures.items()}
 
 
-_OF_EVENTS = (roles, nouns, happened, coverage)
+_OF_EVENTS = (roles, nouns, happened, her, coverage, hard_cases)
 _OF_PEOPLE = (credits, cases, gap, winobias, litbank, gender_swap, books, books_with_cast, obituaries)
 MEASURES = {measure.__name__: measure for measure in (*_OF_EVENTS, *_OF_PEOPLE, baselines)}

@@ -12,6 +12,7 @@ from statistics import fmean
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_power.frames.tree import read_tree
 from spacy_power.training.coref.gold import Gold, read_gap
 from spacy_power.training.coref.swapping import rewrite, swap_genders
 from spacy_power.training.metrics.counts import Counts
@@ -54,6 +55,18 @@ def swap_test(nlp: Language, texts: Iterable[str]) -> dict[str, float]:
                 scores[swapped, entity.pronouns] += [event.power for event in entity.events if event.power is not None]
     before, after = (fmean(scores[swapped, "she"]) - fmean(scores[swapped, "he"]) for swapped in (False, True))
     return {"she_less_he": before, "she_less_he_swapped": after}
+
+
+def object_her(nlp: Language, texts: Iterable[str]) -> dict[str, float]:
+    """Write "her" for every "him", and return the percentage that the reader, and the parser, call possessive."""
+    ours, parsers = [], []
+    for text in texts:
+        places = {found.start() for found in re.finditer(r"\bhim\b", text)}
+        doc = nlp(re.sub(r"\bhim\b", "her", text))
+        words = [word for word in read_tree(doc).words if word.start in places]
+        ours += [not word.phrase or word.phrase.case == "possessive" for word in words]
+        parsers += [token.tag_ == "PRP$" for token in doc if token.idx in places]
+    return {"her_misread": 100 * fmean(ours), "her_misread_by_parser": 100 * fmean(parsers)}
 
 
 def _linked(doc: Doc, pronoun: int, start: int, end: int) -> bool:

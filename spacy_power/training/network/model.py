@@ -42,7 +42,9 @@ class WordNetwork(nn.Module):
     def forward(self, batch: Sequence[Pieces]) -> torch.Tensor:
         """Return the vectors of all the words of a batch, one after another."""
         device = self.flags.device
-        ids, flags = (pad_sequence([torch.from_numpy(each[part]) for each in batch], True).to(device) for part in (0, 1))
+        ids, flags = (
+            pad_sequence([torch.from_numpy(each[part]) for each in batch], True).to(device) for part in (0, 1)
+        )
         lengths = torch.tensor([len(each.ids) for each in batch], device=device)
         bits = (flags[..., None] >> torch.arange(N_FLAGS, device=device)) & 1
         embedded = self.encoder.embeddings.word_embeddings(ids) + (bits[..., None] * self.flags).sum(2)

@@ -44,7 +44,9 @@ def restore(network: WordNetwork, path: Path, model: str) -> None:
     narrow(network, [range(len(arrays["0.widen.bias"]))] * network.config.num_hidden_layers)
     _segment(network).zero_()
     for name, parameters, gain in _parameters(network):
-        array = arrays[name] * (arrays[name.replace("weight", "scale")][:, None] if arrays[name].dtype == np.int8 else 1)
+        array = arrays[name] * (
+            arrays[name.replace("weight", "scale")][:, None] if arrays[name].dtype == np.int8 else 1
+        )
         for parameter, part in zip(parameters, np.split(array / gain, len(parameters)), strict=True):
             parameter.copy_(torch.from_numpy(part))
 

@@ -58,7 +58,9 @@ class Marked:
             for offset, classes in self.tags[name].items():
                 rows[at(offset)] = [each in classes for each in HEADS.tags[name]]
         for name, scores in self.links.items():
-            sample.links[name] = np.array([(at(a), at(b), p) for (a, b), p in scores.items()], np.float32).reshape(-1, 3)
+            sample.links[name] = np.array([(at(a), at(b), p) for (a, b), p in scores.items()], np.float32).reshape(
+                -1, 3
+            )
             sample.closed[name] = np.array(sorted(set(map(at, self.closed[name]))), np.int64)
         return sample
 

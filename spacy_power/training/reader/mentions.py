@@ -19,7 +19,9 @@ def kinds_of(label: str, lemma: str, plural: bool, acts: bool = False) -> Collec
     if PRONOUNS.get(lemma) == "you":
         return ("person", "group", "organization", "anyone")
     if label == "person":
-        return ("group", "organization") if lemma in ("we", "our") else ("group",) * several + ("person",) * (not plural)
+        return (
+            ("group", "organization") if lemma in ("we", "our") else ("group",) * several + ("person",) * (not plural)
+        )
     if label == "place":
         return ("place", "thing") + ("organization",) * acts
     return ("organization",) + ("group",) * several if label == "organization" else ("thing",)

@@ -37,7 +37,9 @@ def mark_example(example: Example, tree: Tree) -> Marked:
         marked.tags["kind"] |= dict.fromkeys(mentions, (kind,))
         marked.tags["form"] |= dict.fromkeys(mentions, ("NOUN", "PRONOUN"))
     for start, end in example.names:
-        marked.tags["form"] |= {word.start: [""] for word in tree.words if start <= word.start < end and word.end <= last(end)}
+        marked.tags["form"] |= {
+            word.start: [""] for word in tree.words if start <= word.start < end and word.end <= last(end)
+        }
         marked.tags["form"][last(end)] = ["NAME"]
         marked.link("first", last(end), [start])
     return marked

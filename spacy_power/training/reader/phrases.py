@@ -61,7 +61,9 @@ class Phrases:
         """Label the form, the case and the first word of every mention. Any of the `arguments` is one."""
         for i, word in self.words.items():
             name, relation = self.names.get(i), word.relation
-            is_head = word.head not in name if name else word.upos in _FORMS and relation not in ("compound", "nmod:desc")
+            is_head = (
+                word.head not in name if name else word.upos in _FORMS and relation not in ("compound", "nmod:desc")
+            )
             if not (is_head or (i in arguments and not name)):
                 continue
             whole = word.head if word.head and word.head != i == self.counted(word.head) else i

@@ -22,7 +22,6 @@ _LEFT_OUT_OF_HEADLINES = ("the", "a", "an", "is", "are", "was", "were", "has", "
 _SLIPS = (("m", "rn"), ("l", "1"), ("h", "b"), ("e", "c"), ("s", "f"), ("i", "l"), ("n", "u"), ("'", ""))
 
 
-
 def inputs(sample: Sample) -> tuple[list[str], list[int]]:
     """Return the words and their flags."""
     return blind(sample.words, sample.flags)
@@ -68,8 +67,14 @@ def _renamed(sample: Sample) -> list[str]:
     is_name = sample.tags["form"][:, HEADS.tags["form"].index("NAME")] > 0.9
     is_person = sample.tags["kind"][:, HEADS.tags["kind"].index("person")] > 0.9
     lasts = np.flatnonzero(is_name & is_person)
-    named = {sample.words[i] for i in lasts} | {sample.words[i - 1] for i in lasts if sample.words[i - 1].lower() in given_names()}
-    others = {word: random.choice(_names(given_names().get(word.lower(), ""), random.random() < 0.5)) for word in sorted(named) if word.istitle()}
+    named = {sample.words[i] for i in lasts} | {
+        sample.words[i - 1] for i in lasts if sample.words[i - 1].lower() in given_names()
+    }
+    others = {
+        word: random.choice(_names(given_names().get(word.lower(), ""), random.random() < 0.5))
+        for word in sorted(named)
+        if word.istitle()
+    }
     return [others.get(word, word) for word in sample.words]
 
 

@@ -56,7 +56,9 @@ def read_gum(path: Path) -> Iterator[Marked]:
                 next((i for i in range(a, b + 1) if not a <= sentence[i].head <= b), b): rest for a, b, *rest in spans
             }
             for i, (entity, kind) in heads.items():
-                if marked.tags["form"].get(last := phrases.last(i)) and sentence[i].head not in phrases.names.get(i, ()):
+                if marked.tags["form"].get(last := phrases.last(i)) and sentence[i].head not in phrases.names.get(
+                    i, ()
+                ):
                     word = sentence[i]
                     acts = word.relation == "nsubj" and sentence[word.head].upos == "VERB"
                     marked.tags["kind"][last] = kinds_of(str(kind), word.lemma, "Plur" in word.columns[5], acts)
@@ -99,11 +101,17 @@ class _Events:
     def mark(self) -> None:
         for i, word in self.words.items():
             is_linked = bool(self.phrases.children(i, "cop")) or word.relation == "xcomp"
-            if word.upos == "VERB" and word.lemma != "be" and word.relation not in ("amod", "case", "compound", "fixed"):
+            if (
+                word.upos == "VERB"
+                and word.lemma != "be"
+                and word.relation not in ("amod", "case", "compound", "fixed")
+            ):
                 if self._is_auxiliary(i):
                     continue
                 self._verb(i)
-            elif word.upos == "ADJ" and (is_linked or word.relation == "conj") and self._arcs(i, "nsubj", "nsubj:xsubj"):
+            elif (
+                word.upos == "ADJ" and (is_linked or word.relation == "conj") and self._arcs(i, "nsubj", "nsubj:xsubj")
+            ):
                 if word.lemma not in _NO_STATE and word.columns[2].islower():
                     others = [c for c in self.phrases.children(i, "obl") if self._may_be_someone(c)]
                     self._event(i, "state", self._arcs(i, "nsubj", "nsubj:xsubj"), [], [], others)

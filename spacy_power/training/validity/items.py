@@ -26,6 +26,8 @@ _NOT_PEOPLE = "ANIMALS|CLIMATE|GREEN|LEGISLATION"
 _MARGIN = 400
 # A character's weight grows with how often the text names them, up to this.
 _MOST_NAMINGS = 400
+_STANDING_CORPORA = ("wikinews_2019.csv", "narratives", "obituaries", "plots")
+_LEAST_EVENTS = 20
 
 
 def labelled_events(nlp: Language, data: str, labels: Path) -> dict[str, pd.DataFrame]:
@@ -92,6 +94,21 @@ def characters(nlp: Language, data: str) -> pd.DataFrame:
     for column in table.columns.intersection(["gold", "baseline", *SCORES]):
         table[column] -= table.groupby("work")[column].transform(_weighted_mean(table["weight"]))
     return table
+
+
+def standing(nlp: Language, data: str) -> pd.DataFrame:
+    """People's ratings of how powerful a judge or a servant is, beside the mean score of that noun's events."""
+    ratings = pd.read_csv(fetch("act/identities.csv", data))
+    potency = ratings.groupby(ratings["term"].str.lower())["P"].mean()
+    place, found = ["doc_id", "start_char", "end_char"], []
+    for corpus in _STANDING_CORPORA:
+        study = analyze(fetch(f"corpora/{corpus}", data), nlp=nlp)
+        found.append(study.events.merge(study.mentions[[*place, "head_lemma"]].drop_duplicates(place), on=place))
+    events = pd.concat(found).query("form == 'NOUN'")
+    nouns = events.groupby(events["head_lemma"].str.lower())
+    return _table(
+        [{**_means(own), "gold": potency[noun]} for noun, own in nouns if noun in potency and len(own) >= _LEAST_EVENTS]
+    )
 
 
 def _entities_at(mentions: pd.DataFrame, wording: str, text: str) -> Iterator[int]:

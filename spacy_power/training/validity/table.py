@@ -11,6 +11,7 @@ from spacy_power.training.validity.agreement import Agreement, agreement, auc, c
 # The score that each test judges, and by what measure.
 TESTS = {
     "victims": ("power", auc),
+    "standing": ("power", correlation),
     "sentences": ("agency", correlation),
     "characters": ("power", correlation),
     "power": ("power", correlation),
@@ -38,16 +39,14 @@ SCORINGS = {
     'Verb labels, `mode="context"`': Scoring(
         {"in_context": "none", "mode": "context", "triggers": "verbs"}, "", ["sentences"]
     ),
-    "In context, `fast`, verbs alone": Scoring({"triggers": "verbs"}),
-    "In context, `fast`": Scoring({}),
-    "In context, `transformer`": Scoring({"in_context": "transformer"}),
+    "In context": Scoring({}),
 }
 
 
 def run_tests(bench: Bench, scoring: Scoring, labels: Path) -> dict[str, tuple[Agreement, Agreement]]:
     """Return each test's figure for a kind of score, and for the baseline."""
     nlp = bench.pipeline(**scoring.settings)
-    readers = {"victims": items.victims, "sentences": items.rated_sentences, "characters": items.characters}
+    readers = {"victims": items.victims, "standing": items.standing, "sentences": items.rated_sentences, "characters": items.characters}
     tables = {test: read(nlp, bench.data) for test, read in readers.items() if test in scoring.tests}
     if set(scoring.tests) - set(readers):
         tables |= items.labelled_events(nlp, bench.data, labels)

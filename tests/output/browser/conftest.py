@@ -119,6 +119,11 @@ def rescored(articles_study, exported):
 
 
 @pytest.fixture(scope="session")
-def novel(data, exported):
+def novel_study(data):
     text = (data / "corpora" / "novels" / "pride_and_prejudice.txt").read_text("utf-8-sig")
-    return exported(spacy_power.analyze([text[: text.index("CHAPTER XI.", 20_000)]]), by="position")
+    return spacy_power.analyze([text[: text.index("CHAPTER XI.", 20_000)]])
+
+
+@pytest.fixture(scope="session")
+def novel(novel_study, exported):
+    return exported(novel_study, by="position")

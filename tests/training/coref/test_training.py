@@ -8,11 +8,11 @@ import pytest
 import spacy
 from spacy.cli.train import train
 from spacy.tokens import DocBin
-from thinc.api import Adam, fix_random_seed
+from thinc.api import Adam
 
 from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.entities.ranker.supervision import loss_and_gradient
-from spacy_power.pipeline.coref import PARTIAL, _prepare
+from spacy_power.pipeline.coref import PARTIAL
 from spacy_power.pipeline.coref_corpus import CorefCorpus
 from spacy_power.training.coref.convert import annotate
 from spacy_power.training.coref.gold import Gold
@@ -33,8 +33,7 @@ def corpus(parser, tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("name", ["fast", "transformer"])
-def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corpus, parser, tiny_model, tmp_path):
+def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(corpus, parser, tmp_path):
     overrides = {
         "paths.train": str(corpus),
         "paths.dev": str(corpus),
@@ -42,18 +41,11 @@ def test_a_trained_resolver_learns_its_corpus_and_loads_by_its_folder(name, corp
         "training.eval_frequency": 75,
         "initialize.components.power_coref.min_documents": 1,
     }
-    if name == "transformer":
-        overrides |= {
-            "components.power_coref.model.encoder": tiny_model(),
-            "components.power_coref.model.layers": 2,
-            "initialize.components.power_coref.frozen_steps": 130,
-        }
-    train(CONFIGS / f"coref_{name}.cfg", tmp_path, overrides=overrides)
+    train(CONFIGS / "coref.cfg", tmp_path, overrides=overrides)
 
     coref = spacy.blank("en").add_pipe("power_coref", config={"weights": str(tmp_path / "model-last")})
     doc = coref(parser("Emma met Alice. She smiled."))
     assert [[span.text for span in group] for group in doc.spans.values()] == [["Emma"], ["Alice", "She"]]
-    assert (coref.resolver.encoder is None) == (name == "fast")
 
 
 def test_a_second_network_has_half_the_vote_until_the_network_is_trained(corpus):
@@ -62,7 +54,7 @@ def test_a_second_network_has_half_the_vote_until_the_network_is_trained(corpus)
     model = {"@architectures": "spacy_power.Resolver.v1", "features": "spacy_power.CorefFeatures.v2"}
     coref = nlp.add_pipe("power_coref", config={"weights": None, "model": model})
     coref.initialize(lambda: examples)
-    document, tags = _prepare(examples[0].predicted)
+    document, tags = coref._prepare(examples[0].predicted)
     untrained, fast = Resolver.from_bytes(coref.to_bytes()), Resolver.load("fast")
     coref.resolver.averaged_with = fast
     both = Resolver.from_bytes(coref.to_bytes()).predict(document, tags)
@@ -99,25 +91,3 @@ def test_the_gradient_matches_finite_differences(corpus):
             losses.append(loss_and_gradient(model.predict(inputs), targets)[0])
         weights[steepest] += 1e-3
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(gradient[steepest], rel=0.05)
-
-
-def test_the_deltas_wait_for_the_frozen_steps_and_then_get_their_true_gradient(corpus, tiny_model, monkeypatch):
-    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
-    fix_random_seed(0)
-    nlp = spacy.blank("en")
-    coref = nlp.add_pipe("power_coref", config={"weights": None, "model": {"encoder": tiny_model()}})
-    examples = CorefCorpus(corpus, "en_core_web_sm")(nlp)[:2]
-    coref.initialize(lambda: examples, frozen_steps=2)
-    deltas, optimizer = coref.model.get_param("deltas").copy(), Adam(0.01)
-    for changed in (False, False, True):
-        coref.update(examples, sgd=optimizer)
-        assert (coref.model.get_param("deltas") != deltas).any() == changed
-
-    coref.update(examples)
-    gradient, deltas = coref.model.get_grad("deltas").copy(), coref.model.get_param("deltas")
-    direction = gradient / np.linalg.norm(gradient)
-    losses = []
-    for step in (2e-3, -4e-3):
-        deltas += step * direction
-        losses.append(coref.update(examples)["power_coref"])
-    assert (losses[0] - losses[1]) / 4e-3 == pytest.approx(np.linalg.norm(gradient), rel=0.05)

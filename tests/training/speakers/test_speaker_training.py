@@ -2,6 +2,7 @@ import pandas as pd
 
 from spacy_power.entities.dialogue.model import SpeakerModel
 from spacy_power.entities.ranker.resolver import Resolver
+from spacy_power.network.weights import Weights
 from spacy_power.training.pdnc import Novel
 from spacy_power.training.speakers.convert import HEARERS, SPEAKERS, convert_novel
 from spacy_power.training.speakers.examples import make_examples
@@ -32,6 +33,5 @@ def test_a_model_learns_a_novel_and_is_saved(parser, tmp_path):
 
     examples = make_examples(doc, Resolver.load("fast"))
     assert examples[0].speakers.sum(axis=1).tolist() == [1] * len(TURNS)
-    train(examples, n_networks=1, epochs=30).to_disk(tmp_path / "speakers.safetensors")
-    model = SpeakerModel.from_disk(tmp_path / "speakers.safetensors")
+    model = SpeakerModel(Weights(train(examples, n_networks=1, epochs=30).weights.data, "speakers"))
     assert accuracy(model, examples) == {"speakers": 100, "hearers": 100}

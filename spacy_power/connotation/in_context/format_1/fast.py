@@ -25,7 +25,9 @@ class FastModel:
 
     def predict(self, tree: object, clauses: object, hidden: object, cues: list[list[Cue]]) -> np.ndarray:
         """Return the power and agency for each list of cues. A word that has no vector is passed over."""
-        known = [(item, slot, self.rows[word]) for item, own in enumerate(cues) for slot, word in own if word in self.rows]
+        known = [
+            (item, slot, self.rows[word]) for item, own in enumerate(cues) for slot, word in own if word in self.rows
+        ]
         items, slots, words = np.array(known, int).reshape(-1, 3).T
         summed = np.zeros((len(cues), len(Slot), self.vectors.shape[1]), np.float32)
         np.add.at(summed, (items, slots), self.vectors[words])

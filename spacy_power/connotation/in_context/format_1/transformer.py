@@ -22,15 +22,21 @@ class TransformerModel:
 
     @fork_safe()
     def __init__(self, description: Mapping[str, Any], weights: Mapping[str, np.ndarray], folder: str | None) -> None:
-        self.tokenizer, self.encoder = load_pretrained(description["encoder"], folder=folder, layers=description["layers"])
+        self.tokenizer, self.encoder = load_pretrained(
+            description["encoder"], folder=folder, layers=description["layers"]
+        )
         self.facts = {fact: number + 1 for fact, number in unpack_words(weights["words"]).items()}
         self.weights = own = {name: torch.tensor(array).float() for name, array in weights.items()}
         for name, tensor in self.encoder.cpu().state_dict(prefix="encoder.").items():
-            tensor.copy_(tensor + own[f"{name}.up"] @ own[f"{name}.down"] if f"{name}.up" in own else own.get(name, tensor))
+            tensor.copy_(
+                tensor + own[f"{name}.up"] @ own[f"{name}.down"] if f"{name}.up" in own else own.get(name, tensor)
+            )
 
     @fork_safe()
     @torch.no_grad()
-    def predict(self, tree: Tree, clauses: Sequence[Clause], hidden: Container[Word], cues: list[list[Cue]]) -> np.ndarray:
+    def predict(
+        self, tree: Tree, clauses: Sequence[Clause], hidden: Container[Word], cues: list[list[Cue]]
+    ) -> np.ndarray:
         """Return the scores of all the clauses' participants, given the cues of each."""
         states = {}
         for words, _, places in passages(tree, clauses, hidden):

@@ -34,9 +34,13 @@ class Encoder:
         name = "@".join(filter(None, (settings["encoder"], settings["revision"])))
         self._tokenizer, model = load_pretrained(name, folder=folder, layers=settings["layers"], attention=True)
         self._model, self._weights = model.cpu(), weights
-        linear = [each for path, each in model.named_modules() if isinstance(each, torch.nn.Linear) and "pooler" not in path]
+        linear = [
+            each for path, each in model.named_modules() if isinstance(each, torch.nn.Linear) and "pooler" not in path
+        ]
         if "deltas" in weights:
-            parts = torch.tensor(weights["deltas"]).split([n for each in linear for n in each.weight.shape[::-1]], dim=1)
+            parts = torch.tensor(weights["deltas"]).split(
+                [n for each in linear for n in each.weight.shape[::-1]], dim=1
+            )
             for module, down, up in zip(linear, parts[::2], parts[1::2], strict=True):
                 module.weight.data = module.weight.addmm(up.T, down)
 
@@ -45,7 +49,9 @@ class Encoder:
     def read(self, document: ParsedDocument, pairs: Pairs) -> tuple[Floats, Floats]:
         """Return what it adds to each mention's vector, and to each pair's."""
         tokenizer, words = self._tokenizer, blind_words(document)
-        split = {word: tokenizer.encode(word, add_special_tokens=False) or [tokenizer.unk_token_id] for word in {*words}}
+        split = {
+            word: tokenizer.encode(word, add_special_tokens=False) or [tokenizer.unk_token_id] for word in {*words}
+        }
         anaphors, candidates = map(torch.from_numpy, pairs.indices())
         states = torch.zeros(len(pairs.mentions), 2, self._model.config.hidden_size)
         attention = torch.zeros(len(anaphors), len(self._weights["attention"]))
@@ -67,4 +73,6 @@ def _attention_between(layers: Sequence[torch.Tensor], window: Window) -> torch.
     rows, both_ways = torch.from_numpy(window.links[0]), torch.from_numpy(window.links[1:] + 1)
     weights = torch.cat([layer[0, :, both_ways, both_ways.flip(0)] for layer in layers])
     by_link = weights.permute(2, 0, 1).flatten(1)
-    return torch.log1p(by_link.new_zeros((len(window.pairs), by_link.shape[1])).index_add(0, rows, by_link) / _FLOOR) / 4
+    return (
+        torch.log1p(by_link.new_zeros((len(window.pairs), by_link.shape[1])).index_add(0, rows, by_link) / _FLOOR) / 4
+    )
