@@ -30,12 +30,12 @@ validation:
 
 nav:
   - index.md
-  - Tutorials: [tutorials/news.ipynb, tutorials/novel.ipynb, glossary.md]
+  - Tutorials: [tutorials/news.ipynb, tutorials/novel.ipynb, tutorials/blame.ipynb, glossary.md]
   - Texts: [input.md, cli.md, scale.md]
   - People: [cast.md, groups.md, speakers.md, coreference.md]
-  - Scores: [events.md, in-context.md, rating-guide.md, lexica.md]
+  - Scores: [events.md, in-context.md, rating-guide.md, own-scores.md, lexica.md]
   - Results: [studies.md, statistics.md, figures.md, report.md]
   - Publishing: [validation.md, validity.md, accuracy.md, model-card.md, limits.md]
   - Worked studies: [worked/films.md, worked/immigration.md, worked/pride-and-prejudice.md, worked/role-pairs.md]
   - The two papers: [riveter.md, probing.md]
-  - For programmers: [components.md, reference.md, training.md, architecture.md, formats.md]
+  - For programmers: [components.md, reference.md, models.md, training.md, architecture.md, formats.md]

@@ -27,6 +27,7 @@ workflows:
   models:
     - convert-reader
     - train-reader
+    - train-people
     - convert-coref
     - train-coref
     - convert-speakers
@@ -145,6 +146,12 @@ commands:
       - "training/reader/corpus"
     outputs:
       - "training/reader/model-last"
+
+  - name: "train-people"
+    help: "Train the model of who is who in a book that the package ships, and measure it on each novel left out"
+    script:
+      - python -m spacy_power.training.people --data "${vars.data}"
+    no_skip: true
 
   - name: "coref-tables"
     help: "Rebuild the word lists that the entity rules and the resolver read"

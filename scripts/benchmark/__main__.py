@@ -12,6 +12,8 @@ from scripts.benchmark import models, speed
 from scripts.benchmark.corpora import write_corpora
 from spacy_power.errors import PowerError
 
+_VECTOR_INSTRUCTIONS = ("AVX2", "AVX512F", "AVX512VNNI", "ASIMD", "ASIMDDP")
+
 
 def main() -> None:
     """Run one step of the benchmark."""
@@ -38,9 +40,17 @@ def main() -> None:
         for table in tables:
             print(table, end="\n\n", flush=True)
     print(
-        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, one thread a process; "
+        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores ({_instructions()}), "
+        "one thread a process; "
         f"Python {platform.python_version()}, spaCy {version('spacy')}."
     )
+
+
+def _instructions() -> str:
+    """Name the vector instructions on which the reader's speed depends."""
+    from numpy._core._multiarray_umath import __cpu_features__ as features
+
+    return ", ".join(name for name in _VECTOR_INSTRUCTIONS if features.get(name)) or "no vector instructions"
 
 
 if __name__ == "__main__":

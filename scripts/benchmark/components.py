@@ -12,21 +12,18 @@ from unittest.mock import patch
 
 from scripts.benchmark.markdown import table
 
-_ROUNDS = 3
 _SETTINGS: dict[str, dict[str, Any]] = {
     '`in_context="none"`': {"power_connotation": {"in_context": "none"}},
     '`triggers="verbs"`': {"power_connotation": {"triggers": "verbs"}},
-    '`in_context="transformer"`': {"power_connotation": {"in_context": "transformer"}},
     '`coref="none"`': {"entity_power": {"coref": "none"}},
-    '`coref="transformer"`': {"entity_power": {"coref": "transformer"}},
 }
 
 
-def report(corpus: Path) -> str:
+def report(corpus: Path, n_rounds: int) -> str:
     """Time the analysis of a corpus with one change at a time, without writing anything."""
     texts = [json.loads(line)["text"] for line in corpus.read_bytes().splitlines()]
     # Other work on a machine only ever adds time, so each figure is the least of its rounds.
-    rounds = [dict(_trials(texts)) for _ in range(_ROUNDS)]
+    rounds = [dict(_trials(texts)) for _ in range(n_rounds)]
     default, *_ = (seconds := {name: min(each[name] for each in rounds) for name in rounds[0]}).values()
     return table(("Change", "Time ÷ the default's"), [(name, f"{t / default:.2f}") for name, t in seconds.items()][1:])
 

@@ -29,13 +29,12 @@ _RUNS = {
     "best plain parse": ("plain",),
     "default": ("analyze",),
     "two workers": ("analyze", "--workers", "2"),
-    "both transformers": ("analyze", "--coref", "transformer", "--in-context", "transformer"),
 }
 _BEST, _FLOOR = "best plain parse", "Riveter's floor"
 _PLAIN = ("plain parse, as it comes", _BEST)
 _TRIALS = {
     "news": tuple(_RUNS),
-    "speeches": (_BEST, "default", "both transformers"),
+    "speeches": (_BEST, "default"),
     "novel": tuple(_RUNS),
     "short texts": (_BEST, "default"),
     "news, a tenth": ("default",),
@@ -70,7 +69,7 @@ def report(corpora: dict[str, Path], folder: Path, n_rounds: int) -> Iterator[st
     with process_pool(1) as process:
         shifted = process.submit(neighbours.report, corpora["short texts"]).result()
         yield table(("Measure", "Result"), [*_ratios(results), _agreement(corpora, folder), shifted])
-        yield process.submit(components.report, corpora["mixed"]).result()
+        yield process.submit(components.report, corpora["mixed"], n_rounds).result()
 
 
 def _run_trials(corpora: dict[str, Path], folder: Path, best: dict[str, list[str]]) -> Results:
@@ -83,7 +82,7 @@ def _run_trials(corpora: dict[str, Path], folder: Path, best: dict[str, list[str
             results[corpus, run] = measure(
                 method, corpora[corpus], output, *(best[corpus] if run == _BEST else options)
             )
-        if "both transformers" in runs:
+        if "two workers" in runs:
             results[corpus, _FLOOR] = _floor(results[corpus, _BEST], encoding)
     return results
 

@@ -13,7 +13,6 @@ from spacy.tokens import Doc
 from spacy_power.connotation.in_context.scorer import InContextScorer
 from spacy_power.connotation.scorer import Scorer
 from spacy_power.entities.cast import CastEntry, CastSource, read_cast
-from spacy_power.entities.dialogue.speakers import speakers_of
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
@@ -165,7 +164,7 @@ class EntityPower(StoredInOneFile):
                 records.write(doc, records.MENTION, start, mention.last.end, label | place)
         speakers = {
             word.start: anchors.get(links.clusters[speaker])
-            for word, speaker in speakers_of(document, links.turns).items()
+            for word, speaker in namer.speakers.items()
         }
         frames = records.read(doc, records.FRAME)
         for start, end, _ in frames:

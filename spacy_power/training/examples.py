@@ -1,4 +1,4 @@
-"""Read the project's own labelled examples, in assets/examples. docs/examples.md describes their format."""
+"""Read the project's own labelled examples, in assets/examples. docs/models.md describes their format."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from spacy_power.errors import PowerError
 Place = tuple[int, int]  # Offsets into the example's text.
 
 _KINDS = ("person", "group", "organization", "place", "anyone")
-_MARKS = {"noun", "state", "negated", "hypothetical", "question"}
+_MARKS = {"noun", "state", "predicate", "negated", "hypothetical", "question"}
 _EVENT = re.compile(r"(?P<word>\S+?)(?: \((?P<marks>[a-z, ]+)\))?:(?: (?P<roles>.+))?")
 _ROLE = re.compile(r"(?P<role>agent|theme|target|owner) (?P<word>\S+)(?: (?P<power>-?[012]) (?P<agency>-?[012]))?")
 
@@ -53,15 +53,15 @@ class Example:
         return found[int(nth or 1) - 1].span()
 
 
-def read_examples(folder: Path) -> Iterator[Example]:
-    """Yield the examples of every file in a folder."""
-    for path in sorted(folder.glob("*.txt")):
+def read_examples(folder: Path, files: str = "*.txt") -> Iterator[Example]:
+    """Yield the examples of a folder's files."""
+    for path in sorted(folder.glob(files)):
         for block in path.read_text(encoding="utf-8").split("\n\n"):
             if lines := [line for line in block.splitlines() if line.strip() and not line.startswith("# ")]:
                 try:
                     yield parse_example(lines)
                 except ValueError as error:
-                    raise PowerError(f"In {path}, under {lines[0]!r}: {error}. See docs/examples.md.") from None
+                    raise PowerError(f"In {path}, under {lines[0]!r}: {error}. See docs/models.md.") from None
 
 
 def parse_example(lines: list[str]) -> Example:
@@ -73,7 +73,7 @@ def parse_example(lines: list[str]) -> Example:
     example = Example(text, names)
     for line in lines[1:]:
         kind, _, listed = line.strip().partition(": ")
-        if kind in _KINDS and not _ROLE.match(listed):
+        if kind in _KINDS and not (kind in text and _ROLE.match(listed)):
             example.entities += [(kind, list(map(example.find, each.split()))) for each in listed.split(";")]
         elif event := _EVENT.fullmatch(line.strip()):
             marks = frozenset(event["marks"].split(", ") if event["marks"] else ())

@@ -29,7 +29,7 @@ def test_an_older_resolver_s_encoder_reads_a_text_and_its_gender_swapped_copy_al
 
 
 def test_the_reader_is_shown_a_text_and_its_gender_swapped_copy_alike():
-    texts = ("Mrs. Reed told him that her sisters were", "Mr. Reed told her that his brothers were")
+    texts = ("Mrs. Okoro told him that her sisters were", "Mr. Okoro told her that his brothers were")
     first, second = (blind(text.split(), [0] * 8) for text in texts)
     assert first == second
     assert first[1][0] != first[1][3], "It can still tell that two people differ."

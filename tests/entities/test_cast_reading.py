@@ -35,10 +35,10 @@ def test_a_cast_reads_alike_from_each_kind_of_file(tmp_path, name, text):
 
 @pytest.mark.parametrize("name", ["cast.yml", "cast.csv", "cast.xlsx"])
 def test_a_written_cast_reads_back_and_is_never_replaced(tmp_path, name):
-    write_cast(list(CAST), tmp_path / name)
+    write_cast(list(CAST), {}, tmp_path / name)
     assert read_cast(tmp_path / name) == CAST == read_cast([entry.to_dict() for entry in CAST])
     with pytest.raises(PowerError, match="may hold your corrections"):
-        write_cast(list(CAST), tmp_path / name)
+        write_cast(list(CAST), {}, tmp_path / name)
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,8 @@ _SURE_OF_PRONOUN = 0.5
 _SURE_OF_NOUN = 0.8
 # Where fewer turns than this share ask, exclaim or address anyone, the text is a report, and its "you" is anyone.
 _CONVERSING = 0.5
+# So many of a speaker's mentions are searched for their office.
+_INTRODUCTION = 12
 
 
 def link_dialogue(
@@ -62,7 +64,7 @@ def link_dialogue(
         for turn, speaker in find_credited(document, level).items():
             turn.speaker, turn.spoken = speaker, True
             persons |= set() if speaker.plural else {speaker}
-        _link_participants(document, level, narration, clusters, persons if pronouns else ())
+        _link_participants(document, level, narration, clusters, persons if pronouns else None)
         turns += level
     return turns
 
@@ -164,23 +166,39 @@ def _revise_tag(tagged: Mention, guess: Mention, chance: float, clusters: Cluste
 
 
 def _link_participants(
-    document: ParsedDocument, turns: list[Turn], narration: Narration, clusters: Clusters, persons: Container[Mention]
+    document: ParsedDocument, turns: list[Turn], narration: Narration, clusters: Clusters, persons: Container[Mention] | None
 ) -> None:
     # Read before any join, since joining replaces clusters.
     voices = {turn: clusters[turn.speaker] if turn.speaker else turn for turn in turns}
     apart: list[tuple[object, Mention]] = []
     for turn in turns:
         addressed = False
+        body = _spoken_for(document, turn.speaker, clusters) if turn.speaker and persons is not None else None
         for mention, tag in _participants(document, turn, narration):
             addressed |= mention.family == "you"
             partner = {"I": turn.speaker, "you": _called(mention, tag) or turn.hearer}.get(mention.family)
-            if partner and partner in persons and not clusters.would_fuse(mention, partner):
+            if partner and partner in (persons or ()) and not clusters.would_fuse(mention, partner):
                 clusters.join(mention, partner)
+            elif mention.family == "we" and body:
+                clusters.join(mention, body)
             elif not (clusters[mention].fixed or clusters[mention].is_established):
                 apart.append(((mention.family, voices[turn]), mention))
         # In a news report the last speaker may well be the next one's "he"; someone called "you" is not.
         turn.present = [mention for mention in (turn.speaker, turn.hearer if addressed else None) if mention]
     clusters.join_all(iter(apart))
+
+
+def _spoken_for(document: ParsedDocument, speaker: Mention, clusters: Clusters) -> Mention | None:
+    """Return whom a speaker's "we" plainly means: a body that speaks itself, or the one that they are a voice of."""
+    if not speaker.family and speaker.kinds.likeliest in ("organization", "group") and not speaker.members:
+        return speaker
+    for mention in clusters[speaker].mentions[:_INTRODUCTION]:
+        if mention.key.startswith("spokes"):
+            near = document.mentions[max(mention.i - 1, 0) : mention.i + 2]
+            theirs = (m for m in near if mention.head in (m.head.head, m.head.head.head))
+            if body := next((m for m in theirs if m.kinds.likeliest == "organization"), None):
+                return body
+    return None
 
 
 def _participants(document: ParsedDocument, turn: Turn, narration: Narration) -> Iterator[tuple[Mention, Tag]]:

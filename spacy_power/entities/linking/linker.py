@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from spacy_power.entities.dialogue.narrators import link_narrators
+from spacy_power.entities.dialogue.narrators import Narration, link_narrators
 from spacy_power.entities.dialogue.speakers import Judge, link_dialogue
 from spacy_power.entities.dialogue.speech_tags import Tag, find_tags
 from spacy_power.entities.dialogue.turns import Turn
@@ -36,11 +36,13 @@ class Links:
         clusters: Every mention's cluster.
         kinds: The kind of each cluster, in the order of their first mentions.
         turns: The quotations, with their speakers.
+        narration: Who is "I" outside them.
     """
 
     clusters: Clusters
     kinds: dict[Cluster, Kind]
     turns: list[Turn]
+    narration: Narration
 
 
 def prepare(
@@ -100,7 +102,7 @@ def link(
     clusters.join_all(_belongings(document, clusters))
     clusters.join_all(_wordings(document, _generic_openers(clusters)))
     clusters.join_all((frozenset(clusters[member] for member in m.members), m) for m in document.mentions if m.members)
-    return Links(clusters, {cluster: kind_of(document, cluster) for cluster in clusters}, turns)
+    return Links(clusters, {cluster: kind_of(document, cluster) for cluster in clusters}, turns, narration)
 
 
 def _resolve_narration(

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 
 # The log odds from which two mentions of one sentence are one entity.
 _RESTATED = 1.0
+_ORDER = ("former", "latter")
+_REACH = 16  # mentions
 
 
 def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bool = True) -> set[Mention]:
@@ -28,7 +32,24 @@ def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bo
         if not is_open and is_restated and mention.head.quote == other.head.quote and clusters.can_join(mention, other):
             clusters.join(mention, other)
             settled.add(mention)
+    for mention in document.mentions if pronouns else ():
+        if mention.key in _ORDER and (pair := _last_two(document, mention)):
+            clusters.join(mention, pair[_ORDER.index(mention.key)])
+            settled.add(mention)
     return settled
+
+
+def _last_two(document: ParsedDocument, mention: Mention) -> list[Mention]:
+    """Return those between whom "the former" or "the latter" chooses: a pair, or else the last two people."""
+    near = document.mentions[max(mention.i - _REACH, 0) : mention.i]
+    near = [m for m in near if m.head.sentence >= mention.head.sentence - 1 and m.head.quote == mention.head.quote]
+    # In "the former hired a clerk, and the latter", both choose between the same two.
+    near = list(takewhile(lambda m: m.key not in _ORDER, near))
+    pairs = [list(m.members) for m in near if len(m.members) == 2]
+    worded = [m for m in near if m.form in ("NAME", "NOUN") and m.head.dep not in ("appos", "attr", "poss")]
+    people = [m for m in worded if m.kinds.someone > m.kinds.thing]
+    found = pairs[-1] if pairs else people[-2:]
+    return found if len(found) == 2 and mention.kinds.someone > mention.kinds.thing / 3 else []
 
 
 def is_predicate(mention: Mention) -> bool:

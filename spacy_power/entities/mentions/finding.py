@@ -42,7 +42,7 @@ def find_mentions(
             continue
         if phrase.form == "NAME":
             at |= dict.fromkeys(tree.words[phrase.first.i : word.i + 1], _name(tree, phrase))
-        elif word.lower not in _NOBODY and phrase.first.lower != "no":
+        elif word.lower not in _NOBODY and phrase.first.lower != "no" and not _is_anyone(phrase):
             at[word] = _pronoun(phrase) or _noun(tree, phrase, word.lower in people_words or word.lemma in people_words)
     for wording in marked_wordings(tree, cast):
         _add_member(tree, at, wording, is_marked=True)
@@ -59,6 +59,11 @@ def find_mentions(
         for mention in dict.fromkeys(at[word] for word in clause.themes if word in at):
             mention.undergoes.append(clause)
     return ParsedDocument(tree, {clause.verb: clause for clause in clauses}, mentions, at, cast)
+
+
+def _is_anyone(phrase: Phrase) -> bool:
+    """Whether it is the "you" of "you never know"."""
+    return phrase.kinds.likeliest == "anyone" and PRONOUNS.get(phrase.head.lower) == "you"
 
 
 def _name(tree: Tree, phrase: Phrase) -> Mention:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+from spacy_power.entities.dialogue.speakers import speakers_of
 from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links
@@ -51,10 +52,15 @@ class Label(NamedTuple):
 
 
 class Namer:
-    """Labels the clusters of one document."""
+    """Labels the clusters of one document.
+
+    Attributes:
+        speakers: Who says each word of a turn.
+    """
 
     def __init__(self, document: ParsedDocument, links: Links) -> None:
         self.document, self.links = document, links
+        self.speakers = speakers_of(document, links.turns)
         bearers = {(m.alias, m.name.core[-1]) for m in document.mentions if m.personal and m.name}
         bearers |= {(m.alias, m.name.core[0]) for m in document.mentions if m.personal and m.name}
         self._bearers = Counter(word for _, word in bearers)
@@ -72,7 +78,8 @@ class Namer:
             return Label(members[0].name, kind, members[0].pronouns or pronouns, "name", narrator, in_cast=True)
         families = Counter(mention.family for mention in mentions)
         if families["we"] > _MOSTLY_WE * len(mentions) >= _MANY:
-            return Label("we", kind, pronouns, "pronoun", narrator)  # One "we are friends" does not name them all.
+            # One "we are friends" does not name them all.
+            return Label(self._we(mentions), kind, pronouns, "pronoun", narrator)
         labels = [
             self.document.text_of(m) for m in mentions if m.head.kind == "name" and m.name and " " in m.name.words[0]
         ]
@@ -93,7 +100,18 @@ class Namer:
             phrases = Counter(self._noun_phrase(m) for m in referring or described)
             return Label(phrases.most_common(1)[0][0], kind, pronouns, "noun", narrator)
         words = Counter(m.key for m in mentions if m.form == "PRONOUN")
-        return Label("I" if narrator else words.most_common(1)[0][0], kind, pronouns, "pronoun", narrator)
+        word = "I" if narrator else words.most_common(1)[0][0]
+        return Label(self._we(mentions) if word == "we" else word, kind, pronouns, "pronoun", narrator)
+
+    def _we(self, mentions: list[Mention]) -> str:
+        """Return "we (Dana Reyes)", if the text says who says it."""
+        word = next(m for m in mentions if m.family == "we").head
+        speaker = self.speakers.get(word) or (self.links.narration.voices[word.i].speaker if word.quote < 0 else None)
+        cluster = self.links.clusters[speaker] if speaker else None
+        if not cluster or any(m.family == "we" or m.members for m in cluster.mentions):
+            return "we"
+        label = self.label(cluster)
+        return "we" if label.named_by == "pronoun" else f"we ({label.name})"
 
     def _member_name(self, member: Mention, whole: Cluster) -> str:
         cluster = self.links.clusters[member]

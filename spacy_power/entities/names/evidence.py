@@ -111,7 +111,7 @@ def wordings_apart(wordings: Wordings) -> dict[Name, frozenset[Name]]:
     for i, (mention, name) in enumerate(named):
         for earlier, other in named[max(i - _NEARBY, 0) : i]:
             if other != name and earlier.head.sentence == mention.head.sentence:
-                meetings[frozenset((name, other))] += _meeting(earlier, mention)
+                meetings[frozenset((name, other))] += meeting(earlier, mention)
     apart = defaultdict(set)
     for (a, b), weight in meetings.items():
         needed = max(1, min(len(wordings[a]), len(wordings[b])) / _MENTIONS_FOR_A_MEETING)
@@ -167,7 +167,7 @@ def _never_together(wordings: Wordings) -> Iterator[tuple[Name, Name]]:
             yield other, name
 
 
-def _meeting(first: Mention, second: Mention) -> int:
+def meeting(first: Mention, second: Mention) -> int:
     """Weigh two names of one sentence, in shared sentences."""
     a, b = first.head, second.head
     if (

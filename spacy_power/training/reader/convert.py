@@ -44,9 +44,9 @@ def corpus_samples(nlp: Language, data: str | None) -> Iterator[Sample]:
         yield from _cut(mark_answers(doc.text, answers, tree := copy_parse(doc)), tree)
 
 
-def own_samples(nlp: Language, assets: Path) -> Iterator[Sample]:
+def own_samples(nlp: Language, assets: Path, files: str = "*.txt") -> Iterator[Sample]:
     """Yield the project's examples."""
-    examples = list(read_examples(assets / "examples"))
+    examples = list(read_examples(assets / "examples", files))
     for example, doc in zip(examples, nlp.pipe(example.text for example in examples), strict=True):
         yield from _cut(mark_example(example, tree := copy_parse(doc)), tree)
 

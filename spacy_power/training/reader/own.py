@@ -20,7 +20,7 @@ def mark_example(example: Example, tree: Tree) -> Marked:
     for event in example.events:
         trigger = event.place[0]
         modality = next((each for each in reversed(MODALITIES) if each in event.marks), "actual")
-        marked.tags["trigger"][trigger] = event.marks & {"noun", "state"} or ["verb"]
+        marked.tags["trigger"][trigger] = [""] if "predicate" in event.marks else event.marks & {"noun", "state"} or ["verb"]
         marked.tags["stance"][trigger] = stances([modality], ["negated" in event.marks])
         for role in ROLES:
             marked.link(role, trigger, [last(part.place[1]) for part in event.parts if part.role == role])
@@ -32,6 +32,8 @@ def mark_example(example: Example, tree: Tree) -> Marked:
             marked.tags["kind"][word.end - 1] = ["thing", "place"]
     for _, end in example.names:
         marked.tags["kind"][last(end)] = ["thing", "place"]
+    for event in (event for event in example.events if "predicate" in event.marks):
+        marked.tags["kind"][event.place[1] - 1] = ["person", "group"]
     for kind, places in example.entities:
         marked.entity(mentions := [last(end) for _, end in places])
         marked.tags["kind"] |= dict.fromkeys(mentions, (kind,))

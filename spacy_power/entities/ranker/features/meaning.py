@@ -153,7 +153,7 @@ def _relation(noun: Mention, other: Mention, others_class: NounClass, described:
     if other.personal:
         has_role = any(class_of(word) == NounClass.ROLE for word in nouns.difference(other.name.titles))
         return Relation.DESCRIBED_OTHERWISE if has_role else Relation.PERSON
-    is_place = other.known_as == "place"
+    is_place = other.kinds.likeliest == "place"
     return Relation.PLACE if is_place else Relation.OTHER_NAME
 
 
