@@ -15,6 +15,9 @@ from spacy_power.reader.heads import MODALITIES, ROLES
 Trigger = Literal["verb", "noun", "state"]
 Modality = Literal["actual", "hypothetical", "question"]
 
+# A clause that hangs by these may have the subject of the one above it.
+_SHARING = words("advcl conj xcomp pcomp prep acomp acl")
+_LONGEST_CHAIN = 6
 _DIRECTIONS = words("up down out in away back forward")
 _LIGHT_VERBS = words("make take give have do get pay carry conduct")
 
@@ -36,6 +39,11 @@ class Clause:
     owners: list[Word] = field(default_factory=list)
 
     @property
+    def subjects(self) -> list[Word]:
+        """Its agents or, of a passive, its themes."""
+        return self.themes if self.passive else self.agents
+
+    @property
     def participants(self) -> list[tuple[str, Word]]:
         """Each role and head, in the order of the roles."""
         heads = (self.agents, self.themes, self.targets, self.owners)
@@ -49,7 +57,12 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset()) -> list[Clau
         tree: The text, as it was parsed and read.
         phrases: A lexicon's verbs with a preposition, whose object is then a theme whatever the reader says.
     """
-    return [_verb(tree, word, phrases) for word, trigger in _triggers(tree) if trigger == "verb"]
+    clauses = {word: _verb(tree, word, phrases) for word, trigger in _triggers(tree) if trigger == "verb"}
+    for clause in clauses.values():
+        if not clause.subjects:
+            taken = {head for _, head in clause.participants}
+            clause.subjects.extend(head for head in _understood_subjects(tree, clause.verb, clauses) if head not in taken)
+    return list(clauses.values())
 
 
 def add_nouns_and_states(tree: Tree, verbs: list[Clause]) -> list[Clause]:
@@ -116,6 +129,23 @@ def _verb(tree: Tree, word: Word, phrases: Container[str]) -> Clause:
             clause.targets = [target for target in clause.targets if target not in clause.themes]
             break
     return clause
+
+
+def _understood_subjects(tree: Tree, verb: Word, clauses: dict[Word, Clause]) -> list[Word]:
+    """Return who leaves in "Before leaving, she wept", by the parse. The reader's corpora seldom mark such subjects."""
+    word = verb
+    for _ in range(_LONGEST_CHAIN):
+        if word is not verb and word in clauses and clauses[word].subjects:
+            return clauses[word].subjects
+        if subject := word.child("nsubj", "nsubjpass", "poss"):
+            subject = word.head if subject.tag[0] == "W" and word.dep == "relcl" else subject
+            if subject.phrase and (subject.lower != "it" or word is verb):
+                return [subject.phrase.head]
+        if subject or word.dep not in _SHARING:
+            break
+        word = word.head
+    guess = tree.words[tree.reading.subjects[verb.i]].phrase if verb.i in tree.reading.subjects else None
+    return [guess.head] if guess and not clauses[verb].passive else []
 
 
 def _preposition(tree: Tree, verb: Word, theme: Word) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from spacy_power.network.encoder import load_encoder
 from spacy_power.network.weights import Weights
@@ -17,6 +17,7 @@ from spacy_power.reader.windows import Window, Word, windows
 LONGEST_PHRASE = 14
 # A trigger or a mention is the word that most probably is one, of whatever sort.
 _LIKELY = 0.5
+_POSSIBLE = 0.2
 
 
 @dataclass
@@ -26,11 +27,13 @@ class Reading:
     Attributes:
         tags: For each head, every word's probabilities of its classes.
         participants: For each trigger, the role of each word that takes part.
+        subjects: For each trigger, its likeliest agent among the other mentions, if that is at all likely.
         firsts: For the last word of each mention or participant, its first.
     """
 
     tags: dict[str, np.ndarray]
     participants: dict[int, dict[int, str]] = field(default_factory=dict)
+    subjects: dict[int, int] = field(default_factory=dict)
     firsts: dict[int, int] = field(default_factory=dict)
     _pairs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     _odds: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
@@ -78,10 +81,13 @@ def _read_window(
 
     triggers = places[fresh - start :][reading.tags["trigger"][fresh:end, 0] < _LIKELY]
     scores = np.stack([HEADS.pair(role, vectors, triggers) for role in ROLES])
-    chances = (1 / (1 + np.exp(-scores.clip(-30, 30)))).sum(0)
-    takes_part = (chances > _LIKELY) & (paragraphs[triggers, None] == paragraphs) & (triggers[:, None] != places)
-    for trigger, taking, roles in zip(triggers.tolist(), takes_part, scores.argmax(0), strict=True):
-        reading.participants[start + trigger] = {start + i: ROLES[roles[i]] for i in np.flatnonzero(taking).tolist()}
+    chances = expit(scores) * ((paragraphs[triggers, None] == paragraphs) & (triggers[:, None] != places))
+    takes_part = chances.sum(0) > _LIKELY
+    for row, trigger in enumerate((start + triggers).tolist()):
+        roles, agents = chances[:, row].argmax(0), chances[0, row] * (is_mention & ~takes_part[row])
+        reading.participants[trigger] = {start + i: ROLES[roles[i]] for i in np.flatnonzero(takes_part[row]).tolist()}
+        if agents.max() > _POSSIBLE:
+            reading.subjects[trigger] = start + int(agents.argmax())
 
     lasts = np.flatnonzero(is_mention | takes_part.any(0))
     apart = lasts[:, None] - places
