@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from spacy_power.frames.prepositional import PREPOSITIONAL_VERBS
+from spacy_power.training.head.train import table_predicates
 
 from spacy_power import PowerError
 from spacy_power.connotation.head import BUNDLED, Head
@@ -36,8 +36,8 @@ def test_verbs_outside_the_lexicon(bundled, predicate, power):
     assert 0 < score.confidence["power"] < 1
 
 
-def test_the_table_holds_every_prepositional_verb(bundled):
-    assert [score.predicate for score in bundled.score_predicates(PREPOSITIONAL_VERBS) if not score.source] == []
+def test_the_table_holds_every_listed_predicate(bundled):
+    assert [score.predicate for score in bundled.score_predicates(table_predicates()) if not score.source] == []
 
 
 @pytest.mark.parametrize("spellings", [("criticise", "criticize"), ("honour", "honor"), ("Bow  To", "bow to")])

@@ -10,6 +10,7 @@ from spacy_power.entities.names.parsing import Name, parse_name
         ("Miss King", ("miss",), ("king",)),
         ("Doctor Erdoğan’s", ("dr",), ("erdogan",)),
         ("Helen Varga,--she", (), ("helen", "varga")),
+        ("Hotel ___ Road", (), ("hotel", "road")),
         ("the U.S. Senate", (), ("us", "senate")),
     ],
 )

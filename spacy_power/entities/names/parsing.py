@@ -100,7 +100,8 @@ def parse_name(text: str) -> Name:
     """Split a name such as "Lady Catherine de Bourgh"."""
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", without_trailer(text))).lower()
     plain = in_order(plain)
-    words = [word.replace(".", "").replace("’", "'").strip("_") for word in _WORD.findall(plain)] or [plain]
+    words = [word.replace(".", "").replace("’", "'").strip("_") for word in _WORD.findall(plain)]
+    words = list(filter(None, words)) or [plain or "_"]
     if len(words) > 1 and words[0] == "the":
         del words[0]
     while len(words) > 1 and words[-1] in _HONOURS:

@@ -18,7 +18,6 @@ from spacy_power.connotation.network import LABELS, decide, save_weights
 from spacy_power.connotation.scores import Source
 from spacy_power.connotation.spelling import one_spelling_each, spelling_key
 from spacy_power.errors import PowerError
-from spacy_power.frames.prepositional import PREPOSITIONAL_VERBS
 from spacy_power.training.head.component import VerbHead, category
 from spacy_power.training.head.labels import MISSING, Labels
 
@@ -76,10 +75,10 @@ def train(config: Config, labels: Labels) -> Trained:
 
 
 def table_predicates(path: Path = PREDICATES) -> list[str]:
-    """Return the predicates of a list, one a line, and for the built-in list the prepositional verbs too."""
+    """Return the predicates of a list, one a line."""
     lines = (line.strip() for line in path.read_text(encoding="utf-8").splitlines())
     listed = {line for line in lines if line and not line.startswith("#")}
-    return one_spelling_each(listed | PREPOSITIONAL_VERBS if path.read_bytes() == PREDICATES.read_bytes() else listed)
+    return one_spelling_each(listed)
 
 
 def compile_head(trained: Trained, lexicon: Lexicon, predicates: Sequence[str]) -> Head:
