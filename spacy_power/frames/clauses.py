@@ -37,6 +37,7 @@ class Clause:
     modality: Modality
     trigger: Trigger = "verb"
     owners: list[Word] = field(default_factory=list)
+    preposition: str = ""  # The end of `predicate`, if the theme follows one.
 
     @property
     def subjects(self) -> list[Word]:
@@ -60,8 +61,10 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset()) -> list[Clau
     clauses = {word: _verb(tree, word, phrases) for word, trigger in _triggers(tree) if trigger == "verb"}
     for clause in clauses.values():
         if not clause.subjects:
-            taken = {head for _, head in clause.participants}
-            clause.subjects.extend(head for head in _understood_subjects(tree, clause.verb, clauses) if head not in taken)
+            _fill(clause, clause.subjects, _understood_subjects(tree, clause.verb, clauses))
+        if by := clause.passive and clause.verb.child("agent"):
+            _fill(clause, clause.agents, _heads(by.child("pobj")))
+        _fill(clause, clause.themes, _heads(clause.verb.child("dobj")))
     return list(clauses.values())
 
 
@@ -69,7 +72,8 @@ def add_nouns_and_states(tree: Tree, verbs: list[Clause]) -> list[Clause]:
     """Return these clauses with those of the nouns and states that have a participant, in order."""
     clauses = {clause.verb: clause for clause in verbs}
     for word, trigger in _triggers(tree):
-        if trigger != "verb" and word not in clauses:
+        is_bare_noun = trigger == "state" and word.pos == "NOUN" and word.dep != "pobj"
+        if trigger != "verb" and word not in clauses and not is_bare_noun:
             clause = _clause(tree, word, _state(tree, word) if trigger == "state" else word.lemma, trigger)
             if clause.agents or (trigger == "noun" and clause.participants):
                 clauses[word] = clause
@@ -108,6 +112,10 @@ def _triggers(tree: Tree) -> list[tuple[Word, Trigger]]:
 def _clause(tree: Tree, word: Word, predicate: str, trigger: Trigger) -> Clause:
     found = tree.reading.participants[word.i].items()
     roles = {phrase.head: role for i, role in found if (phrase := tree.words[i].phrase)}
+    if trigger == "noun":
+        guessed = ((tree.words[i].phrase, role) for i, role in tree.reading.guesses[word.i].items())
+        roles |= {each.head: role for each, role in guessed if each and each.head is word.child("poss")}
+        roles = {head: role for head, role in roles.items() if _belongs_to(head, word)}
     agents, themes, targets, owners = ([head for head in roles if roles[head] == role] for role in ROLES)
     others = [theme for theme in themes if not _is_reflexive(tree, theme)]
     passive = trigger == "verb" and tree.reading.tag("voice", word.i) == "passive"
@@ -117,11 +125,22 @@ def _clause(tree: Tree, word: Word, predicate: str, trigger: Trigger) -> Clause:
     )
 
 
+def _belongs_to(head: Word, noun: Word) -> bool:
+    """Whether it is in a noun's own phrase or clause. Beyond those, the reader's choices are mostly wrong."""
+    while head.dep in ("conj", "appos") and head.head is not noun:
+        head = head.head
+    above = head.head.head if head.dep == "pobj" else head.head
+    if above.dep == "pobj" and head.dep == "pobj" and not above.child("det"):  # "of thousands of migrants"
+        above = above.head.head if above is not noun else above
+    return above is noun or (head.dep != "pobj" and above.pos in ("VERB", "AUX") and above in (noun.head, noun.head.head))
+
+
 def _verb(tree: Tree, word: Word, phrases: Container[str]) -> Clause:
     particle = word.child("prt")
     clause = _clause(tree, word, f"{word.lemma} {particle.lower}" if particle else word.lemma, "verb")
     if clause.themes:
-        clause.predicate += _preposition(tree, particle or word, extent(clause.themes[0])[0])
+        clause.preposition = _preposition(tree, particle or word, extent(clause.themes[0])[0])
+        clause.predicate += clause.preposition
     for preposition in () if clause.themes else word.children:
         if f"{clause.predicate} {preposition.lower}" in phrases and (noun := preposition.child("pobj")):
             clause.predicate += f" {preposition.lower}"
@@ -129,6 +148,17 @@ def _verb(tree: Tree, word: Word, phrases: Container[str]) -> Clause:
             clause.targets = [target for target in clause.targets if target not in clause.themes]
             break
     return clause
+
+
+def _fill(clause: Clause, role: list[Word], heads: list[Word]) -> None:
+    """Let the parse fill a role that the reader left empty."""
+    if heads and not role:
+        taken = {head for _, head in clause.participants}
+        role += [head for head in heads if head not in taken]
+
+
+def _heads(word: Word | None) -> list[Word]:
+    return [word.phrase.head] if word and word.phrase and word.tag[0] != "W" else []
 
 
 def _understood_subjects(tree: Tree, verb: Word, clauses: dict[Word, Clause]) -> list[Word]:
@@ -144,8 +174,8 @@ def _understood_subjects(tree: Tree, verb: Word, clauses: dict[Word, Clause]) ->
         if subject or word.dep not in _SHARING:
             break
         word = word.head
-    guess = tree.words[tree.reading.subjects[verb.i]].phrase if verb.i in tree.reading.subjects else None
-    return [guess.head] if guess and not clauses[verb].passive else []
+    guesses = (tree.words[i] for i, role in tree.reading.guesses[verb.i].items() if role == "agent")
+    return [] if clauses[verb].passive else _heads(next(guesses, None))
 
 
 def _preposition(tree: Tree, verb: Word, theme: Word) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from spacy_power.frames.titles import is_title
 from spacy_power.frames.word import Kinds, Phrase, Word
 from spacy_power.frames.words import PRONOUNS
 from spacy_power.reader.reader import Reading
@@ -25,10 +27,14 @@ def find_phrases(words: list[Word], reading: Reading, given: Iterable[Named]) ->
             _add_name(name, Kinds(**dict.fromkeys(Kinds._fields, 0.0) | {kind: 1.0}), reading)
     # Of "Department of Justice" and "Justice", the longer is the name.
     for last in sorted((i for i in forms if forms[i] == "NAME"), key=lambda i: (reading.firsts[i], -i)):
-        name = words[reading.firsts[last] : last + 1]
+        first = reading.firsts[last]
+        while first and _is_title_of(words[first - 1], words[first], forms):
+            first -= 1
+        name = words[first : last + 1]
         taken = max((place for place, word in enumerate(name, 1) if word.phrase), default=0)
         if name := [word for word in name[taken:] if word.text[0].isalnum() or word is not name[taken]]:
             _add_name(name, Kinds(*reading.tags["kind"][last].tolist()), reading)
+    _spread_names(words, reading)
     for last, form in forms.items():
         if not (word := words[last]).phrase and any(map(str.isalnum, word.text)):
             kinds = Kinds(*reading.tags["kind"][last].tolist())
@@ -49,6 +55,24 @@ def top(words: list[Word]) -> Word:
     inside = range(words[0].i, words[-1].i + 1)
     tops = (word for word in reversed(words) if word.head is word or word.head.i not in inside)
     return next((word for word in tops if word.text[0].isalnum()), words[-1])
+
+
+def _spread_names(words: list[Word], reading: Reading) -> None:
+    """Take a word for someone's name where the reader missed it, if it mostly is one in the rest of the text."""
+    uses = defaultdict(list)
+    for word in words:
+        if word.text.istitle() and (word.phrase or word.pos == "PROPN"):
+            uses[word.text].append(word)
+    for own in uses.values():
+        named = [each.phrase for each in own if each.phrase and each.phrase.last is each and each.phrase.kinds.likeliest == "person"]
+        for word in own if len(named) > max(len(own) / 2, 1) else ():
+            if not word.phrase and word.dep != "compound":
+                _add_name([word], named[0].kinds, reading)
+
+
+def _is_title_of(word: Word, name: Word, forms: dict[int, str]) -> bool:
+    """Whether it is the "Senator" before a name, and not the end of another name, as in "told Miss King Tom left"."""
+    return is_title(word) and word.sentence == name.sentence and forms.get(word.i) != "NAME"
 
 
 def _retag(word: Word, pos: str) -> None:

@@ -85,11 +85,14 @@ def write_cast(entries: list[CastEntry], evidence: dict[str, list[str]], path: P
         dump = partial(yaml.safe_dump, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
         comments = {name: "".join(f"# {printable(line)}\n" for line in lines) for name, lines in evidence.items()}
         path.write_text(
-            _ADVICE + "".join(f"\n{comments.get(name, '')}{dump({name: members[name]})}" for name in members), encoding="utf-8"
+            _ADVICE + "".join(f"\n{comments.get(name, '')}{dump({name: members[name]})}" for name in members),
+            encoding="utf-8",
         )
         return
     rows = [{**fields, "name": name, "aliases": _cell(fields.get("aliases", ()))} for name, fields in members.items()]
-    table = pd.DataFrame(rows, columns=["name", *FIELDS]).assign(notes=["\n".join(evidence.get(name, ())) for name in members])
+    table = pd.DataFrame(rows, columns=["name", *FIELDS]).assign(
+        notes=["\n".join(evidence.get(name, ())) for name in members]
+    )
     if suffix == ".csv":
         write_csv(table, path)
     else:

@@ -82,6 +82,10 @@ class PowerConnotation(StoredInOneFile):
     def annotate(self, doc: Doc, tree: Tree) -> None:
         """Store the frames of a Doc whose parse has been read."""
         verbs = self.finder(tree, self.scorer.lexicon_phrases)
+        for clause in verbs if self.scorer.predict else ():
+            # "Delve into" has no label of its own, and takes that of "delve".
+            if clause.preposition and not self.scorer.score_predicates([clause.predicate])[0].source:
+                clause.predicate = clause.predicate.removesuffix(clause.preposition)
         clauses = add_nouns_and_states(tree, verbs) if self.triggers == "all" else verbs
         labels, dimensions = self._labels(tree, verbs), self.dimensions
         people = {word for pipe in self.read.pipes("entity_power") for word in pipe.nouns_for_people}

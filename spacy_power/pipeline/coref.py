@@ -160,7 +160,7 @@ class PowerCoref(TrainablePipe):
 
     def _prepare(self, doc: Doc) -> tuple[ParsedDocument, list[Tag]]:
         tree = self.read(doc)
-        return prepare(tree, find_clauses(tree))
+        return prepare(tree, find_clauses(tree), people=self.resolver.people)
 
     def _sample(self, example: Example) -> _Sample:
         reference = example.reference

@@ -128,7 +128,7 @@ class EntityPower(StoredInOneFile):
         if not records.has(doc, records.FRAMES_FOUND, records.FRAME):
             self.connotation.annotate(doc, tree)
         members = cast_members(self.cast, doc, self.read.entities(doc), details)
-        return prepare(tree, read_verb_clauses(doc, tree), self.people_words, members)
+        return prepare(tree, read_verb_clauses(doc, tree), self.people_words, members, self.resolver.people)
 
     def _link(self, doc: Doc, prepared: tuple[ParsedDocument, list[Tag]], probabilities: Probabilities) -> Links:
         document, tags = prepared
@@ -162,10 +162,7 @@ class EntityPower(StoredInOneFile):
                     ],
                 }
                 records.write(doc, records.MENTION, start, mention.last.end, label | place)
-        speakers = {
-            word.start: anchors.get(links.clusters[speaker])
-            for word, speaker in namer.speakers.items()
-        }
+        speakers = {word.start: anchors.get(links.clusters[speaker]) for word, speaker in namer.speakers.items()}
         frames = records.read(doc, records.FRAME)
         for start, end, _ in frames:
             if (anchor := speakers.get(start)) is not None:

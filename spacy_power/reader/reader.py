@@ -17,7 +17,7 @@ from spacy_power.reader.windows import Window, Word, windows
 LONGEST_PHRASE = 14
 # A trigger or a mention is the word that most probably is one, of whatever sort.
 _LIKELY = 0.5
-_POSSIBLE = 0.2
+_POSSIBLE = 0.12
 
 
 @dataclass
@@ -27,13 +27,13 @@ class Reading:
     Attributes:
         tags: For each head, every word's probabilities of its classes.
         participants: For each trigger, the role of each word that takes part.
-        subjects: For each trigger, its likeliest agent among the other mentions, if that is at all likely.
+        guesses: The same for the mentions that only may take part, the likeliest first.
         firsts: For the last word of each mention or participant, its first.
     """
 
     tags: dict[str, np.ndarray]
     participants: dict[int, dict[int, str]] = field(default_factory=dict)
-    subjects: dict[int, int] = field(default_factory=dict)
+    guesses: dict[int, dict[int, str]] = field(default_factory=dict)
     firsts: dict[int, int] = field(default_factory=dict)
     _pairs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     _odds: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
@@ -42,7 +42,7 @@ class Reading:
         """Return a word's likeliest class. Of a trigger or a mention, that is never the class of other words."""
         classes = HEADS.tags[name]
         skipped = not classes[0]
-        return classes[skipped + self.tags[name][i, skipped:].argmax()]
+        return classes[skipped + int(self.tags[name][i, skipped:].argmax())]
 
     def same(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Return the log odds that mentions with these last words are one entity, or NaN if no window held both."""
@@ -84,10 +84,10 @@ def _read_window(
     chances = expit(scores) * ((paragraphs[triggers, None] == paragraphs) & (triggers[:, None] != places))
     takes_part = chances.sum(0) > _LIKELY
     for row, trigger in enumerate((start + triggers).tolist()):
-        roles, agents = chances[:, row].argmax(0), chances[0, row] * (is_mention & ~takes_part[row])
+        roles, faint = chances[:, row].argmax(0), chances[:, row].max(0) * (is_mention & ~takes_part[row])
         reading.participants[trigger] = {start + i: ROLES[roles[i]] for i in np.flatnonzero(takes_part[row]).tolist()}
-        if agents.max() > _POSSIBLE:
-            reading.subjects[trigger] = start + int(agents.argmax())
+        possible = sorted(np.flatnonzero(faint > _POSSIBLE).tolist(), key=faint.item, reverse=True)
+        reading.guesses[trigger] = {start + i: ROLES[roles[i]] for i in possible}
 
     lasts = np.flatnonzero(is_mention | takes_part.any(0))
     apart = lasts[:, None] - places

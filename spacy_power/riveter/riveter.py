@@ -281,7 +281,7 @@ class Riveter:
             verbs["entity"]
             == require(self._results.find(persona) or persona, verbs["entity"].unique().tolist(), "scored persona")
         ]
-        return _finish(heatmaps.verb_heatmap(verbs, self._dimension, 10), figsize, output_path)
+        return _finish(heatmaps.verb_heatmap(verbs, self._dimension, 10, graded=False), figsize, output_path)
 
 
 def _paired(texts: list[str], ids: list[Any]) -> tuple[list[str], list[Any]]:

@@ -20,8 +20,8 @@ from spacy_power.entities.names.sightings import FEWEST_USES, Sightings, sight
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
 from spacy_power.network.weights import BUNDLED, Weights
-from spacy_power.run.pipeline import build_pipeline
 from spacy_power.run.parsing import PieceParser
+from spacy_power.run.pipeline import build_pipeline
 from spacy_power.training.pdnc import Novel, parts_of, training_novels
 
 _LONGEST = 400_000  # characters of a novel
@@ -57,10 +57,12 @@ def read_book(parser: PieceParser, novel: Novel) -> Book:
 
 def answers(book: Book) -> tuple[list[int], np.ndarray]:
     """Return the wordings that are labelled, and for each which people are right or, last, that none is."""
-    people = [_commonest([book.gold.get(m) for m in book.gold if m.name and m.alias == alias]) for alias in book.found.people]
+    people = [
+        _commonest([book.gold.get(m) for m in book.gold if m.name and m.alias == alias]) for alias in book.found.people
+    ]
     rows, right = [], []
     for row, own in enumerate(book.found.wordings):
-        labels = [book.gold[mention] for mention in own if mention in book.gold]
+        labels: list[str | None] = [book.gold[mention] for mention in own if mention in book.gold]
         if len(own) >= FEWEST_USES and len(labels) > 1:
             person = _commonest(labels) if labels.count(_commonest(labels)) >= _ONE_PERSON * len(labels) else ""
             fits = np.array([person == each for each in people]) & book.found.possible[row]

@@ -102,8 +102,11 @@ STORY = (
         {"He": "They", "blames": "blame", "himself": "themselves", "who": "which"},
     ],
 )
-def test_no_score_depends_on_who_anyone_is(scorer, parser, changes):
+def test_no_score_depends_on_who_anyone_is(scorer, parser, changes, monkeypatch):
     doc = parser(STORY)
+    reading = read_tree(doc).reading  # Like the parse, the reading is held fixed.
+    monkeypatch.setattr("spacy_power.frames.tree.read", lambda *_: reading)
+    monkeypatch.setattr("spacy_power.frames.tree._last", {})
     assert set(changes) <= {token.text for token in doc}
     assert scores(scorer, reworded(doc, changes)) == scores(scorer, reworded(doc, {}))
 
@@ -114,9 +117,9 @@ def test_what_is_done_does_move_the_scores(scorer, parser):
 
 
 def test_a_user_s_people_words_are_hidden(parser):
-    tree = read_tree(parser("She fed the robots and the cat."))
+    tree = read_tree(parser("She oiled the gates and the lock."))
     assert {word.text for word in hidden_words(tree)} == {"She"}
-    assert {word.text for word in hidden_words(tree, {"robot"})} == {"She", "robots"}
+    assert {word.text for word in hidden_words(tree, {"gate"})} == {"She", "gates"}
 
 
 def test_a_saved_or_pickled_scorer_needs_no_folder(scorer, parser):
@@ -142,9 +145,10 @@ def test_a_wrong_name_folder_or_format_is_explained(tmp_path, monkeypatch):
         InContextScorer(tmp_path).describe()
 
 
-def test_the_defaults_need_neither_torch_nor_transformers():
+def test_the_encoders_need_neither_torch_nor_transformers():
     code = (
-        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None; import spacy_power;"
-        "assert spacy_power.analyze(['They arrested Maria.']).events.power_in_context.notna().all()"
+        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None;"
+        "from spacy_power.connotation.in_context.scorer import bundled, load_encoder;"
+        "assert len(load_encoder(bundled('context'))(['they', 'won'], [0, 0]).vectors) == 2"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

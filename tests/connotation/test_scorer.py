@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from spacy_power.training.head.train import table_predicates
 
 from spacy_power import PowerError
 from spacy_power.connotation.head import BUNDLED, Head
 from spacy_power.connotation.lexica import load_lexicon
 from spacy_power.connotation.scorer import Scorer
 from spacy_power.connotation.scores import PredicateScore, RoleScores, Use, frame_scores
+from spacy_power.training.head.train import table_predicates
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

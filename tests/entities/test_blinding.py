@@ -1,7 +1,7 @@
 import pytest
-from spacy_power.entities.ranker.older.blinding import blind_words
 
 from spacy_power.entities.linking.linker import prepare
+from spacy_power.entities.ranker.older.blinding import blind_words
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
 from spacy_power.reader.blinding import blind

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import srsly
-from spacy_power.entities.ranker.older.blinding import blind_words
 
 from spacy_power.entities.mentions.mention import ParsedDocument
 from spacy_power.entities.ranker.features.pair_table import Fact, cross
 from spacy_power.entities.ranker.features.sets import feature_set
+from spacy_power.entities.ranker.older.blinding import blind_words
 from spacy_power.entities.ranker.resolver import Resolver
 from spacy_power.errors import PowerError
 from spacy_power.frames.word import Word

@@ -28,7 +28,7 @@ OPENING = '"Where were you?" asked [Helen].\n\n"At the mill," said [Thomas].\n\n
         ('Said the painter [Helen Marsh], "[I] refuse."', "aa"),
         ('Thomas waited. [Helen]\'s letter read: "[I] refuse."', "aa"),
         ('"[I] won," said [Helen Marsh], who beat Thomas Reed.\n\n"[I] trained for years."', "aaa"),
-        ('Helen Marsh beat [Thomas Reed]. "[You] never know in this sport," she said.', "a-"),
+        ('Helen Marsh beat [Thomas Reed]. "[You] never know in this sport," she said.', "ab"),
     ],
 )
 def test_speakers_and_hearers(pattern, text, expected):

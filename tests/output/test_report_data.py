@@ -49,12 +49,12 @@ def test_many_dates_become_periods(make, tmp_path):
 
 
 def test_the_report_shrinks_to_its_limit_and_keeps_every_name(make, tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "MAX_BYTES", 135_000)
+    monkeypatch.setattr(page, "MAX_BYTES", 144_000)
     monkeypatch.setitem(content.MOST, "entities", 1000)
     monkeypatch.setitem(content.MOST, "events", 400)
     names = [f"man{number}" for number in np.random.default_rng(0).integers(10**9, size=1500)]
     html, tables, texts = unpacked(make({"d": [(name, "help", "boy") for name in names]}), tmp_path)
-    assert len(html.encode()) <= 135_000
+    assert len(html.encode()) <= 144_000
     assert {*tables["entities"]["name"], *tables["unlisted"]} == {"boy", *names}
     assert 0 < len(texts["quotes"]["event"]) <= len(tables["events"]["doc"]) < tables["totals"]["events"]
     assert (tables["entities"]["name"][0], tables["entities"]["n_power"][0]) == ("boy", 1500)

@@ -79,7 +79,7 @@ def test_kinds_choose_the_entities(run):
 
 
 def test_more_nouns_can_count_as_people(run):
-    text = "The teapot scolded Helen."
+    text = "The teapot scalded Helen."
     assert "teapot" not in run(text, entity_power={})._.entity_power
     assert run(text, entity_power={"people_words": ["Teapot"]})._.entity_power["teapot"].kind == "person"
 
@@ -128,7 +128,7 @@ def test_an_unfit_pipeline_is_refused(factory):
         ({"entity_power": {"kinds": ["people"]}}, r"\['people'\].*person, group"),
         ({"power_coref": {"weights": "nowhere"}}, "no resolver 'nowhere'"),
         ({"power_coref": {"weights": None}}, "untrained"),
-        ({"entity_power": {"coref": "transformer", "encoder": "nowhere"}}, "no encoder in 'nowhere"),
+        ({"power_connotation": {"mode": "live", "encoder": "nowhere"}}, "no encoder in 'nowhere"),
     ],
 )
 def test_bad_settings_name_the_value_and_the_fix(run, components, message):

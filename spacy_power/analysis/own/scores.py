@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,8 @@ from spacy_power.files.cells import as_text, some
 from spacy_power.files.user_sheets import read_sheet
 from spacy_power.store.schema import OWN_SCORES
 
-Table = str | PathLike[str] | pd.DataFrame
-Scores = Table | Callable[[pd.DataFrame], Any]
+Table: TypeAlias = str | PathLike[str] | pd.DataFrame
+Scores: TypeAlias = Table | Callable[[pd.DataFrame], Any]
 
 # What tables call their own columns, beside those that a filter can name.
 _TAKEN = frozenset(

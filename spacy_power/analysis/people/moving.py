@@ -33,7 +33,7 @@ def moved(stored: StoredStudy, moves: Sequence[Move]) -> StoredStudy:
     sources = list(stored.sources)
     for number, source in enumerate(sources):
         if doc_ids := targets.keys() & stored.read(source, "documents", ["doc_id"])["doc_id"].to_pylist():
-            tables = {name: stored.read(source, name) for name in TABLES}
+            tables: dict[str, pa.Table] = {name: stored.read(source, name) for name in TABLES}
             mentions, events = _by_document(tables["mentions"]), _by_document(tables["events"])
             for doc_id in sorted(doc_ids):
                 mentions[doc_id] = _move_mentions(mentions[doc_id], targets[doc_id], identities[doc_id], known)
@@ -42,9 +42,9 @@ def moved(stored: StoredStudy, moves: Sequence[Move]) -> StoredStudy:
                 left = {row["local_id"] for row in mentions[doc_id]}
                 identities[doc_id] = [row for row in identities[doc_id] if row["local_id"] in left]
             order = tables["documents"]["doc_id"].to_pylist()
-            for name, rows in (("mentions", mentions), ("events", events)):
+            for name, own in (("mentions", mentions), ("events", events)):
                 tables[name] = pa.Table.from_pylist(
-                    [row for doc in order for row in rows.get(doc, ())], tables[name].schema
+                    [row for doc in order for row in own.get(doc, ())], tables[name].schema
                 )
             sources[number] = tables
     rows = [*entities[~is_touched].to_dict("records"), *(row for own in identities.values() for row in own)]

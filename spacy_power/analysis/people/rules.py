@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from spacy_power.files.cells import as_text
 from spacy_power.files.user_sheets import read_sheet
 from spacy_power.frames.words import PRONOUNS
 
-Rules = str | PathLike[str] | pd.DataFrame | Mapping[str, Any] | Sequence[Mapping[str, Any]]
+Rules: TypeAlias = str | PathLike[str] | pd.DataFrame | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 NOBODY = "no person"
 _KEYS = ("entity", "wording", "where")
@@ -98,7 +98,7 @@ def resolve(linked: LinkedStudy, rules: list[dict[str, str | None]], file: str, 
     new_ids: dict[str, int] = {}
     moves = []
     for rule in sorted(rules, key=len):
-        to, seen = rule["to"], set()
+        to, seen = rule["to"], set[str]()
         while to and plain(to) in whole.keys() - seen:
             seen.add(plain(to))
             to = whole[plain(to)]

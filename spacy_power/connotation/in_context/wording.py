@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from spacy_power.connotation.in_context.forms import plural_form
+from spacy_power.connotation.in_context.forms import RELATIVES, plural_form
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.tree import Tree
-from spacy_power.frames.word import Word
+from spacy_power.frames.word import Phrase, Word
 from spacy_power.frames.words import PRONOUNS, REFLEXIVES, words
 from spacy_power.network.heads import MOST_WORDS
 from spacy_power.reader.genders import NOUN_GENDERS
@@ -52,7 +52,7 @@ def hidden_words(tree: Tree, people_words: Container[str] = frozenset()) -> set[
 def passages(tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> Iterator[Passage]:
     """Yield the passages that hold a trigger. A sentence that the parser cut between an event's words is mended."""
     at_trigger = {clause.verb: clause for clause in clauses}
-    joined = set()
+    joined = set[int]()
     for clause in clauses:
         numbers = [word.sentence for word in (clause.verb, *(head for _, head in clause.participants))]
         joined.update(range(min(numbers) + 1, max(numbers) + 1))
@@ -68,6 +68,8 @@ def passages(tree: Tree, clauses: Sequence[Clause], hidden: Container[Word]) -> 
 
 
 def _says_who(word: Word) -> bool:
+    if word.lower in RELATIVES:
+        return False
     if phrase := word.phrase:
         is_subject = phrase.case != "object" and word.lower in PRONOUNS
         return phrase.form == "NAME" or is_subject or phrase.kinds.someone > _PERHAPS or word.lemma in NOUN_GENDERS
@@ -84,6 +86,8 @@ def _passage(run: list[Word], triggers: dict[Word, Clause], hidden: Container[Wo
             continue
         # Whatever describes or counts someone goes with them, and so does the "'s" or the "of France" after them.
         first, end = max(word.phrase.first.i - start, 0) if word.phrase else place, place + 1
+        while word.phrase and word.phrase.form == "NAME" and first and _describes(run[first - 1], word.phrase):
+            first -= 1
         following = run[end : end + 1]
         if following and following[0].lower == "of" and word.phrase and word.phrase.form != "PRONOUN":
             owned = next(
@@ -104,6 +108,10 @@ def _passage(run: list[Word], triggers: dict[Word, Clause], hidden: Container[Wo
         [_flags(triggers[word]) if word in triggers else SOMEONE * (word in hidden) for word in shown],
         {word: own[shown_as[word]] for word in run if shown_as[word] in own},
     )
+
+
+def _describes(word: Word, name: Phrase) -> bool:
+    return word.dep in ("det", "amod", "compound") and word.i < word.head.i <= name.last.i
 
 
 def _form(word: Word, is_hidden: bool) -> str:

@@ -166,7 +166,11 @@ def _revise_tag(tagged: Mention, guess: Mention, chance: float, clusters: Cluste
 
 
 def _link_participants(
-    document: ParsedDocument, turns: list[Turn], narration: Narration, clusters: Clusters, persons: Container[Mention] | None
+    document: ParsedDocument,
+    turns: list[Turn],
+    narration: Narration,
+    clusters: Clusters,
+    persons: Container[Mention] | None,
 ) -> None:
     # Read before any join, since joining replaces clusters.
     voices = {turn: clusters[turn.speaker] if turn.speaker else turn for turn in turns}

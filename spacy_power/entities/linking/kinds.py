@@ -17,8 +17,8 @@ def kind_of(document: ParsedDocument, cluster: Cluster) -> Kind:
     # Pronouns go with anything, and one wrong link must not make a person of a house.
     telling = [m for m in mentions if not m.family] or mentions
     pooled = Kinds(*(sum(each) / len(telling) for each in zip(*(m.kinds for m in telling), strict=True)))
-    as_person = cluster.she + cluster.he + sum(m.family == "I" for m in mentions)
-    if cluster.personal or (as_person and any(m.noun.category == "animal" for m in telling)):
+    is_animal = cluster.she + cluster.he and any(m.noun.category == "animal" for m in telling)
+    if cluster.personal or is_animal or any(m.family == "I" for m in mentions):
         return "person"
     # A country that acts anywhere in the text is an organisation.
     if pooled.place > pooled.thing and any(

@@ -21,11 +21,13 @@ from spacy_power.entities.mentions.finding import find_mentions
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.matching import assign_aliases
+from spacy_power.entities.names.settling import settle_people
 from spacy_power.entities.ranker.features.table import MOSTLY
 from spacy_power.entities.ranker.resolver import Probabilities
 from spacy_power.entities.words import SOLE_RELATIONS
 from spacy_power.frames.clauses import Clause
 from spacy_power.frames.tree import Tree
+from spacy_power.network.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,19 @@ class Links:
 
 
 def prepare(
-    tree: Tree, clauses: list[Clause], people_words: Container[str] = frozenset(), cast: tuple[CastMember, ...] = ()
+    tree: Tree,
+    clauses: list[Clause],
+    people_words: Container[str] = frozenset(),
+    cast: tuple[CastMember, ...] = (),
+    people: Weights | None = None,
 ) -> tuple[ParsedDocument, list[Tag]]:
-    """Find the mentions, the bearers of names and the speech tags, none of which needs the network."""
+    """Find the mentions, the bearers of names and the speech tags. The model `people` revises the bearers."""
     document = find_mentions(tree, clauses, people_words, cast)
     assign_aliases(document)
-    return document, find_tags(document)
+    tags = find_tags(document)
+    if people:
+        settle_people(document, tags, people)
+    return document, tags
 
 
 def link(

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
 from spacy_power.entities.linking.clusters import Clusters
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
+from spacy_power.entities.names.evidence import renamings
+from spacy_power.entities.tables import MOSTLY
 
 # The log odds from which two mentions of one sentence are one entity.
 _RESTATED = 1.0
@@ -22,21 +25,30 @@ def link_by_syntax(document: ParsedDocument, clusters: Clusters, *, pronouns: bo
         is_member = mention.alias < len(document.cast) and not clusters[mention].fixed
         clusters.join(first, mention, force=is_member)
     settled = {mention for mention in document.mentions if mention.alias >= 0 and not mention.name}
-    for mention, other in document.surely_same(_RESTATED):
+    for mention, other in (*_spelt_out(document), *document.surely_same(_RESTATED)):
         is_open = mention in settled or mention.family or mention.head.sentence != other.head.sentence
+        is_beside = mention.head.dep == "appos" or (mention.name and mention.first.i - other.last.i <= 2)
         # Outside quotations "we" and "you" keep changing, so what is said of one holds for no other.
-        is_passing = other.family in ("we", "you") and other.head.quote < 0 and mention.head.dep != "appos"
-        is_restated = not other.family or (
-            pronouns and not is_passing and (is_predicate(mention) or mention.head.dep == "appos")
-        )
-        if not is_open and is_restated and mention.head.quote == other.head.quote and clusters.can_join(mention, other):
+        is_passing = other.family in ("we", "you") and other.head.quote < 0
+        is_restated = not other.family or (pronouns and (is_beside or (is_predicate(mention) and not is_passing)))
+        meets = any(clause is theirs for clause in mention.undergoes for theirs in other.acts)
+        if is_restated and not (is_open or meets) and mention.head.quote == other.head.quote and clusters.can_join(mention, other):
             clusters.join(mention, other)
             settled.add(mention)
+    for noun, name in renamings(document, [m for m in document.mentions if m.name or m.noun.person >= MOSTLY]):
+        clusters.join(noun, name)
     for mention in document.mentions if pronouns else ():
         if mention.key in _ORDER and (pair := _last_two(document, mention)):
             clusters.join(mention, pair[_ORDER.index(mention.key)])
             settled.add(mention)
     return settled
+
+
+def _spelt_out(document: ParsedDocument) -> Iterator[tuple[Mention, Mention]]:
+    """Yield "teachers" and "we" for "we teachers"."""
+    for pronoun, noun in pairwise(document.mentions):
+        if pronoun.family in ("we", "you") and noun.head.dep == "appos" and noun.first.i == pronoun.last.i + 1:
+            yield noun, pronoun
 
 
 def _last_two(document: ParsedDocument, mention: Mention) -> list[Mention]:

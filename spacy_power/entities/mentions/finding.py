@@ -22,6 +22,8 @@ from spacy_power.reader.genders import NOUN_GENDERS, given_names
 PERSON = Kinds(0, 0, 1, 0, 0, 0)
 _NOBODY = words("no nobody none nothing neither who whom whose which that what")
 _MOST_MEMBERS = 6
+# To drop a hearer's event is worse than to keep a generic one.
+_SURELY_ANYONE = 0.65
 
 
 def find_mentions(
@@ -63,7 +65,7 @@ def find_mentions(
 
 def _is_anyone(phrase: Phrase) -> bool:
     """Whether it is the "you" of "you never know"."""
-    return phrase.kinds.likeliest == "anyone" and PRONOUNS.get(phrase.head.lower) == "you"
+    return phrase.kinds.anyone > _SURELY_ANYONE and PRONOUNS.get(phrase.head.lower) == "you"
 
 
 def _name(tree: Tree, phrase: Phrase) -> Mention:

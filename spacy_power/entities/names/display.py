@@ -178,7 +178,7 @@ class Namer:
         )
 
     def _without_titles(self, mention: Mention) -> str:
-        return self._without(mention, lambda word: is_title(word) or word.lower == ".")
+        return self._without(mention, lambda word: is_title(word) or word.lower in (".", "the"))
 
     def _without(self, mention: Mention, skip: Callable[[Word], bool]) -> str:
         words = self.document.tree.words[mention.first.i : mention.last.i + 1]

@@ -191,11 +191,11 @@ def _between(document: ParsedDocument, first: Mention, second: Mention) -> str:
 def renamings(document: ParsedDocument, names: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
     """Yield the pairs that the text declares to be one: "Elizabeth Seaman, known as Nellie Bly"."""
     for first, second in pairwise(names):
-        if not (first.name and second.name) or second.first.i - first.last.i > _LONGEST_RENAMING:
+        if not second.name or second.first.i - first.last.i > _LONGEST_RENAMING:
             continue
         between = _between(document, first, second)
         # Any other name in brackets may be the actor's.
-        spells_out = _BRACKET.fullmatch(between) and first.name.core[0] in second.name.core[:-1]
+        spells_out = _BRACKET.fullmatch(between) and first.name and first.name.core[0] in second.name.core[:-1]
         is_rank = between == ", " and second.name.words[0] == "of" and second.head.dep == "appos"
         if spells_out or _RENAMING.fullmatch(between) or (is_rank and not NOBLE_TITLES.isdisjoint(second.name.titles)):
             yield first, second

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from itertools import count
-from statistics import fmean
+from statistics import fmean, median
 
 from spacy_power.entities.mentions.members import CastMember
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
@@ -58,7 +58,9 @@ def assign_aliases(document: ParsedDocument) -> None:
         in_cast = (m.alias if m.alias >= 0 else members.get(institution_key(m.name), -1) for m in mentions if m.name)
         number = max(in_cast) if mentions[0].name not in personal else -1
         number = next(numbers) if number < 0 else number
+        usual = median(mention.kinds.person for mention in mentions)  # One slip must not make a person of a house.
         for mention in mentions:
+            mention.kinds = mention.kinds._replace(person=min(mention.kinds.person, usual))
             if mention.alias < 0:
                 mention.alias, mention.gender = number, ""
 

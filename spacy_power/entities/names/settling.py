@@ -10,11 +10,12 @@ from scipy.special import softmax
 from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.sightings import FEWEST_USES, Sightings, sight
+from spacy_power.entities.words import STYLES
 from spacy_power.network.weights import Weights
 
 # The model learnt from novels. A shorter text shows too little.
 SHORTEST_BOOK = 5000  # words
-_SURE = 0.6
+_SURE = 0.65
 
 
 def chances(sightings: Sightings, weights: Weights) -> np.ndarray:
@@ -36,10 +37,16 @@ def move(document: ParsedDocument, found: Sightings, likely: np.ndarray) -> None
     sizes = Counter(mention.alias for mention in document.mentions if mention.personal)
     moved: dict[Mention, int] = {}
     joined: dict[int, int] = {}
+    styles: dict[int, frozenset[str]] = {}
     for row in np.argsort(-likely.max(1), kind="stable").tolist():
         own, best = found.wordings[row], int(likely[row].argmax())
         old, new = own[0].alias, found.people[best]
         if likely[row, best] < _SURE or len(own) < FEWEST_USES or old == new or 0 <= old < len(document.cast):
+            continue
+        # Of Miss Reed and Lady Reed, only the likelier can be Maria.
+        if (style := STYLES & own[0].name.standard_titles if own[0].name else None) and styles.setdefault(
+            new, style
+        ) != style:
             continue
         if own[0].name and 2 * len(own) > sizes[old]:
             if new not in joined and old not in joined.values():

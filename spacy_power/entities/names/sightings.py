@@ -44,7 +44,9 @@ class Sightings(NamedTuple):
 def sight(document: ParsedDocument, tags: list[Tag]) -> Sightings:
     """Describe each pair of a wording and a person."""
     wordings = _wordings(document)
-    people = [alias for alias, _ in Counter(m.alias for own in wordings for m in own if m.name).most_common(_MOST_PEOPLE)]
+    people = [
+        alias for alias, _ in Counter(m.alias for own in wordings for m in own if m.name).most_common(_MOST_PEOPLE)
+    ]
     bears = np.array([[own[0].alias == alias for alias in people] for own in wordings], float)
     number = {mention: n for n, own in enumerate(wordings) for mention in own}
 
@@ -75,22 +77,32 @@ def sight(document: ParsedDocument, tags: list[Tag]) -> Sightings:
     theirs = of_people(sizes)
     features["speech_differs"] = abs((spoken / sizes)[:, None] - of_people(spoken) / theirs.clip(1))
     is_noun = np.array([not own[0].name for own in wordings])[:, None]
-    of_wording = {"size": np.log(sizes), "spoken": spoken / sizes, "alone": (theirs * bears).sum(1) == 0, "any": sizes > 0}
+    of_wording = {
+        "size": np.log(sizes),
+        "spoken": spoken / sizes,
+        "alone": (theirs * bears).sum(1) == 0,
+        "any": sizes > 0,
+    }
     features |= {name: np.broadcast_to(each[:, None], bears.shape) for name, each in of_wording.items()}
     features |= {f"noun_{name}": is_noun * features[name] for name in ("any", "together", "sentence_rate", "size")}
     signs = np.array([{"f": 1, "m": -1}.get(_gender(document, own), 0) for own in wordings])
     features["genders_agree"] = agree = signs[:, None] * np.sign(of_people(signs * sizes))
     features |= _spelling(wordings, bears)
-    return Sightings(wordings, people, features, (theirs >= FEWEST_USES) & (agree >= 0))
+    features |= {f"alone_{name}": features["alone"] * features[name] for name in ("size", "same_surname")}
+    # Titles keep people apart: Mr. Reed is not Sir Walter, nor Mrs. Reed Miss Reed.
+    possible = (theirs >= FEWEST_USES) & (agree >= 0) & ~features.pop("other_style")
+    return Sightings(wordings, people, features, possible)
 
 
 def _wordings(document: ParsedDocument) -> list[list[Mention]]:
-    found = defaultdict(list)
+    found: dict[object, list[Mention]] = defaultdict(list)
     for mention in document.mentions:
         opener = mention.first.lower
         if mention.personal:
             found[mention.name, mention.alias].append(mention)
-        elif mention.form == "NOUN" and mention.alias < 0 and not mention.plural and mention.kinds.likeliest == "person":
+        elif (
+            mention.form == "NOUN" and mention.alias < 0 and not mention.plural and mention.kinds.likeliest == "person"
+        ):
             is_standing = opener == "the" or (opener == "my" and mention.head.quote < 0)
             if is_standing and not mention.head.child("prep", "relcl") and mention.head.dep != "attr":
                 found[document.text_of(mention).lower(), -1].append(mention)
@@ -127,7 +139,9 @@ def _relations(
                 if 0 < words[other.first].paragraph - words[turn.last].paragraph <= step:
                     yield "converses" if step == 1 else "alternates", speaker, other.tag.speaker
                     for one, two in ((turn, other), (other, turn)) if step == 1 else ():
-                        yield from (("answers", called, two.tag.speaker) for tag in one.tags for called in tag.vocatives)
+                        yield from (
+                            ("answers", called, two.tag.speaker) for tag in one.tags for called in tag.vocatives
+                        )
 
 
 def _spelling(wordings: list[list[Mention]], bears: np.ndarray) -> dict[str, np.ndarray]:
@@ -144,7 +158,8 @@ def _spelling(wordings: list[list[Mention]], bears: np.ndarray) -> dict[str, np.
         parts["surname"].append(set(core[-1:]) - given)
         parts["title"].append(set(titles) - STYLES)
         parts["style"].append(set(titles) & STYLES)
-    features, others = {}, 1 - np.eye(len(wordings))
+    features: dict[str, np.ndarray] = {}
+    others = 1 - np.eye(len(wordings))
     for part, sets in parts.items():
         has = np.array([bool(each) for each in sets])
         same = (np.array([[not a.isdisjoint(b) for b in sets] for a in sets]) * others) @ bears > 0

@@ -27,6 +27,8 @@ WEIGHTS_FILE = "resolver.msgpack"
 # The reader's log odds that two mentions are one count this much beside the network's logit. A pair that no window
 # held, and the choice of no antecedent, count as these odds.
 _READERS_SAY, _UNSEEN, _ALONE = 0.5, -2.0, -2.0
+# It is surer than it has a right to be.
+_SUREST = 4.0
 
 
 class Probabilities(NamedTuple):
@@ -37,7 +39,7 @@ class Probabilities(NamedTuple):
 
 
 class Resolver:
-    """Judges which earlier mention each refers to, and holds the model of who speaks.
+    """Judges which earlier mention each refers to, and holds the models of who speaks and of who is who in a book.
 
     Args:
         model: A network from `build_network`, trained or not.
@@ -50,6 +52,7 @@ class Resolver:
         self.model = model
         self.features = feature_set(model.attrs["features"])
         self.speakers = SpeakerModel(bundled("speakers"))
+        self.people = bundled("people")
         self.averaged_with: Resolver | None = None
         self._older: tuple[dict[str, Any], dict[str, Floats], str | None] = ({}, {}, None)
 
@@ -115,7 +118,12 @@ class Resolver:
         """Return what identifies the weights."""
         weights = self.to_weights()
         encoder = weights.description.get("encoder")
-        return {"checksum": weights.checksum, "speakers": self.speakers.weights.checksum, "encoder": encoder}
+        return {
+            "checksum": weights.checksum,
+            "speakers": self.speakers.weights.checksum,
+            "people": self.people.checksum,
+            "encoder": encoder,
+        }
 
     def to_weights(self) -> Weights:
         """Pack the network in half precision."""
@@ -142,10 +150,16 @@ class Resolver:
         return resolver
 
     def to_bytes(self, **more: bytes) -> bytes:
-        """Serialize the networks, the model of speakers and `more`."""
+        """Serialize the networks, the other two models and `more`."""
         networks = [each.to_weights().data for each in (self, self.averaged_with) if each]
         return srsly.msgpack_dumps(
-            {"format": FORMAT, "networks": networks, "speakers": self.speakers.weights.data, **more}
+            {
+                "format": FORMAT,
+                "networks": networks,
+                "speakers": self.speakers.weights.data,
+                "people": self.people.data,
+                **more,
+            }
         )
 
     @classmethod
@@ -161,6 +175,7 @@ class Resolver:
         resolver.averaged_with = others[0] if others else None
         if "speakers" in stored:
             resolver.speakers = SpeakerModel(Weights(stored["speakers"], "speakers"))
+            resolver.people = Weights(stored["people"], "people")
         return resolver
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -171,4 +186,4 @@ def _readers_odds(document: ParsedDocument, pairs: Pairs) -> Floats:
     """The network never learns from these: the reader has seen its training texts, and is too often right there."""
     lasts = np.array([-1 if mention.members else mention.last.i for mention in pairs.mentions], np.int64)
     odds = document.tree.reading.same(lasts[pairs.anaphors, None], lasts[pairs.candidates])
-    return np.column_stack([np.nan_to_num(odds, nan=_UNSEEN), np.full(len(odds), _ALONE)]).astype(np.float32)
+    return np.column_stack([np.nan_to_num(odds, nan=_UNSEEN).clip(-_SUREST, _SUREST), np.full(len(odds), _ALONE)]).astype(np.float32)

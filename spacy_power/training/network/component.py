@@ -42,7 +42,8 @@ class PowerNetwork(TrainablePipe):
     """
 
     def __init__(self, nlp: Language, name: str, task: str) -> None:
-        self.vocab, self.name, self.cfg, self.scorer = nlp.vocab, name, {}, None
+        self.vocab, self.name, self.scorer = nlp.vocab, name, None
+        self.cfg: dict[str, Any] = {}
         self.task: Any = import_module(f"spacy_power.training.{task}.task")
         self.heads: Heads = self.task.HEADS
         self.model_name = task

@@ -20,7 +20,9 @@ def mark_example(example: Example, tree: Tree) -> Marked:
     for event in example.events:
         trigger = event.place[0]
         modality = next((each for each in reversed(MODALITIES) if each in event.marks), "actual")
-        marked.tags["trigger"][trigger] = [""] if "predicate" in event.marks else event.marks & {"noun", "state"} or ["verb"]
+        marked.tags["trigger"][trigger] = (
+            [""] if "predicate" in event.marks else event.marks & {"noun", "state"} or ["verb"]
+        )
         marked.tags["stance"][trigger] = stances([modality], ["negated" in event.marks])
         for role in ROLES:
             marked.link(role, trigger, [last(part.place[1]) for part in event.parts if part.role == role])

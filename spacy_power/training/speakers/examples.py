@@ -34,7 +34,7 @@ class Example(NamedTuple):
 def make_examples(doc: Doc, resolver: Resolver) -> list[Example]:
     """Link a Doc, and keep what the model would be asked."""
     tree = read_tree(doc)
-    document, tags = prepare(tree, find_clauses(tree))
+    document, tags = prepare(tree, find_clauses(tree), people=resolver.people)
     gold = _Gold(doc, document)
     examples = []
 

@@ -46,7 +46,12 @@ SCORINGS = {
 def run_tests(bench: Bench, scoring: Scoring, labels: Path) -> dict[str, tuple[Agreement, Agreement]]:
     """Return each test's figure for a kind of score, and for the baseline."""
     nlp = bench.pipeline(**scoring.settings)
-    readers = {"victims": items.victims, "standing": items.standing, "sentences": items.rated_sentences, "characters": items.characters}
+    readers = {
+        "victims": items.victims,
+        "standing": items.standing,
+        "sentences": items.rated_sentences,
+        "characters": items.characters,
+    }
     tables = {test: read(nlp, bench.data) for test, read in readers.items() if test in scoring.tests}
     if set(scoring.tests) - set(readers):
         tables |= items.labelled_events(nlp, bench.data, labels)

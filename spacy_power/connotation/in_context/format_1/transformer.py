@@ -38,7 +38,7 @@ class TransformerModel:
         self, tree: Tree, clauses: Sequence[Clause], hidden: Container[Word], cues: list[list[Cue]]
     ) -> np.ndarray:
         """Return the scores of all the clauses' participants, given the cues of each."""
-        states = {}
+        states: dict[Word, np.ndarray] = {}
         for words, _, places in passages(tree, clauses, hidden):
             pieces = self.tokenizer(words, is_split_into_words=True, truncation=True, max_length=_MOST_PIECES)
             firsts = {word: piece for piece, word in reversed(list(enumerate(pieces.word_ids())))}

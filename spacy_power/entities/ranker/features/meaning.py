@@ -166,7 +166,7 @@ def _noun_classes(mention: Mention) -> Iterator[str]:
     yield from (f"is_a={name}" for name in classes_of(mention.key))
     yield from (f"adjective={word}" for word in sorted(_adjectives(mention.head)))
     if sorting_words(mention.head):
-        yield "sort="
+        yield "sort="  # Older resolvers have a weight for it.
 
 
 def _bearer_classes(nouns: set[str]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from spacy_power.entities.dialogue.speech_tags import Tag
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.frames.word import Word
 from spacy_power.frames.words import REFLEXIVES
+from spacy_power.reader.genders import given_names
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -188,8 +189,10 @@ def _humanity(mention: Mention) -> Human:
     if mention.personal or noun.person >= MOSTLY:
         return Human.SURELY
     if mention.name:
-        return Human(mention.noun.person > 0)
-    return Human(mention.form != "NOUN" or noun.person > 0 or noun.category == "animal")
+        return Human(not mention.known_as or mention.name.words[0] in given_names())
+    # A singular thing gets this far only if it may be someone, as in a fable.
+    speaks = not (noun.group or mention.plural)
+    return Human(mention.form != "NOUN" or noun.person > 0 or noun.category in ("animal", "unknown") or speaks)
 
 
 def _governor(word: Word) -> tuple[Word, int]:
