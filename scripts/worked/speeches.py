@@ -37,6 +37,7 @@ def run(workspace: Workspace, speeches: Study) -> None:
     study = speeches.with_groups(GROUPS)
     study.save(workspace.work / "speeches")
     study.export(workspace.work / "speeches", by="party")
+    study = study.rescore(workspace.fetch("sap/agency_power.csv"))  # The paper's score is the verb label.
     figures = {
         "speeches-party": study.plot.scores(by="party", average="documents"),
         "speeches-decades": study.plot.timeline("year:decade", BROADER, **BY_DECADE),

@@ -18,6 +18,7 @@ Modality = Literal["actual", "hypothetical", "question"]
 # A clause that hangs by these may have the subject of the one above it.
 _SHARING = words("advcl conj xcomp pcomp prep acomp acl")
 _LONGEST_CHAIN = 6
+_OF_NOUNS = words("of by from on upon against")
 _DIRECTIONS = words("up down out in away back forward")
 _LIGHT_VERBS = words("make take give have do get pay carry conduct")
 
@@ -64,6 +65,7 @@ def find_clauses(tree: Tree, phrases: Container[str] = frozenset()) -> list[Clau
             _fill(clause, clause.subjects, _understood_subjects(tree, clause.verb, clauses))
         if by := clause.passive and clause.verb.child("agent"):
             _fill(clause, clause.agents, _heads(by.child("pobj")))
+            clause.negated |= tree.lower_at(by.i + 1) in ("no", "nobody", "none")
         _fill(clause, clause.themes, _heads(clause.verb.child("dobj")))
     return list(clauses.values())
 
@@ -73,7 +75,8 @@ def add_nouns_and_states(tree: Tree, verbs: list[Clause]) -> list[Clause]:
     clauses = {clause.verb: clause for clause in verbs}
     for word, trigger in _triggers(tree):
         is_bare_noun = trigger == "state" and word.pos == "NOUN" and word.dep != "pobj"
-        if trigger != "verb" and word not in clauses and not is_bare_noun:
+        is_someone = trigger == "noun" and word.phrase and word.phrase.kinds.likeliest == "person"  # "their leader"
+        if trigger != "verb" and word not in clauses and not (is_bare_noun or is_someone):
             clause = _clause(tree, word, _state(tree, word) if trigger == "state" else word.lemma, trigger)
             if clause.agents or (trigger == "noun" and clause.participants):
                 clauses[word] = clause
@@ -115,7 +118,7 @@ def _clause(tree: Tree, word: Word, predicate: str, trigger: Trigger) -> Clause:
     if trigger == "noun":
         guessed = ((tree.words[i].phrase, role) for i, role in tree.reading.guesses[word.i].items())
         roles |= {each.head: role for each, role in guessed if each and each.head is word.child("poss")}
-        roles = {head: role for head, role in roles.items() if _belongs_to(head, word)}
+        roles = {head: "target" if _is_aside(head) else role for head, role in roles.items() if _belongs_to(head, word)}
     agents, themes, targets, owners = ([head for head in roles if roles[head] == role] for role in ROLES)
     others = [theme for theme in themes if not _is_reflexive(tree, theme)]
     passive = trigger == "verb" and tree.reading.tag("voice", word.i) == "passive"
@@ -125,6 +128,11 @@ def _clause(tree: Tree, word: Word, predicate: str, trigger: Trigger) -> Clause:
     )
 
 
+def _is_aside(head: Word) -> bool:
+    """Whether a noun's participant follows a preposition that marks neither its agent nor its theme."""
+    return head.dep == "pobj" and head.head.lower not in _OF_NOUNS
+
+
 def _belongs_to(head: Word, noun: Word) -> bool:
     """Whether it is in a noun's own phrase or clause. Beyond those, the reader's choices are mostly wrong."""
     while head.dep in ("conj", "appos") and head.head is not noun:
@@ -132,7 +140,9 @@ def _belongs_to(head: Word, noun: Word) -> bool:
     above = head.head.head if head.dep == "pobj" else head.head
     if above.dep == "pobj" and head.dep == "pobj" and not above.child("det"):  # "of thousands of migrants"
         above = above.head.head if above is not noun else above
-    return above is noun or (head.dep != "pobj" and above.pos in ("VERB", "AUX") and above in (noun.head, noun.head.head))
+    return above is noun or (
+        head.dep != "pobj" and above.pos in ("VERB", "AUX") and above in (noun.head, noun.head.head)
+    )
 
 
 def _verb(tree: Tree, word: Word, phrases: Container[str]) -> Clause:

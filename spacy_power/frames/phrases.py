@@ -64,7 +64,11 @@ def _spread_names(words: list[Word], reading: Reading) -> None:
         if word.text.istitle() and (word.phrase or word.pos == "PROPN"):
             uses[word.text].append(word)
     for own in uses.values():
-        named = [each.phrase for each in own if each.phrase and each.phrase.last is each and each.phrase.kinds.likeliest == "person"]
+        named = [
+            each.phrase
+            for each in own
+            if each.phrase and each.phrase.last is each and each.phrase.kinds.likeliest == "person"
+        ]
         for word in own if len(named) > max(len(own) / 2, 1) else ():
             if not word.phrase and word.dep != "compound":
                 _add_name([word], named[0].kinds, reading)

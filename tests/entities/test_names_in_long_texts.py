@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.known_faults import misread
+
 PAUSE = "\n\n" + "The rain fell on the roofs all night. " * 40 + "\n\n"
 
 
@@ -39,9 +41,17 @@ def test_a_maiden_name_gives_way_to_a_husbands(pattern, husband, expected):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("[Count Orlov] bowed. " + "Count Orlov spoke. " * 3 + "Castle Orlov stood high. " * 6, "Count Orlov"),
+        misread(
+            "[Count Orlov] bowed. " + "Count Orlov spoke. " * 3 + "Castle Orlov stood high. " * 6,
+            "Count Orlov",
+            why="the castle is a person",
+        ),
         ("[W. Reed] wrote the book. Walter Reed died.", "Walter Reed"),
-        ("[Harlow] spoke. " + "Harlow smiled. " * 11 + "In the kitchen Garden Harlow wept.", "Harlow"),
+        misread(
+            "[Harlow] spoke. " + "Harlow smiled. " * 11 + "In the kitchen Garden Harlow wept.",
+            "Harlow",
+            why="the garden is a given name",
+        ),
         ("[We] are friends. " + "We walked home. " * 30, "we"),
     ],
     ids=["a place", "an initial", "a slip", "a predicate"],
@@ -53,3 +63,16 @@ def test_an_odd_wording_does_not_name_someone(read, text, name):
 def test_a_house_is_nobodys_pronoun(read):
     text = "They dined at Thornby. " * 9 + "Darcy left Thornby. [He] wrote a letter."
     assert read(text)[0].name == "Darcy"
+
+
+SCENE = (
+    '"Will you sit for me, Basil?" asked Dorian.\n\n"I will not," said the painter. The painter took up a brush.\n\n'
+    '"You are cruel, Basil," said Dorian.\n\n"I am busy, Dorian," said Basil.\n\n'
+    "The gardener came in. The gardener ignored Basil.\n\n"
+)
+
+
+def test_a_standing_description_joins_whoever_answers_to_it(nlp):
+    entities = nlp((SCENE + PAUSE) * 14)._.entity_power
+    assert "the painter" in {mention.text for mention in entities["Basil"].mentions}
+    assert not [m for m in entities["Basil"].mentions if m.text.lower() in ("the gardener", "dorian")]

@@ -24,7 +24,7 @@ _ALONE_IF_REPEATED = 0.3
 # A noun or a new name needs this much probability to be linked.
 _SURE_NOUN = 0.5
 # A pronoun's antecedent counts this many times if it is the document's subject, or a cast member called "they".
-_FAVOURED = 3.0
+_FAVOURED = 8.0
 # A chain of pronouns alone takes a name that has this share of the probability which leads out of the chain, counted as
 # at least `_LEAST_OUTWARD`. A longer chain than this may well be someone whom the text never names.
 _SURE_CHAIN = 0.3

@@ -15,7 +15,7 @@ def kind_of(document: ParsedDocument, cluster: Cluster) -> Kind:
     """Pool what the reader makes of each mention. A cast member is always someone."""
     mentions = cluster.mentions
     # Pronouns go with anything, and one wrong link must not make a person of a house.
-    telling = [m for m in mentions if not m.family] or mentions
+    telling = [m for m in mentions if m.form != "PRONOUN"] or mentions
     pooled = Kinds(*(sum(each) / len(telling) for each in zip(*(m.kinds for m in telling), strict=True)))
     is_animal = cluster.she + cluster.he and any(m.noun.category == "animal" for m in telling)
     if cluster.personal or is_animal or any(m.family == "I" for m in mentions):

@@ -190,7 +190,7 @@ class Namer:
         lead = [
             c.right for c in head.children if c.i < head.i and (c.dep in ("det", "predet", "nummod") or c.tag == "PRP$")
         ]
-        start = max(lead, default=-1)
+        start = max(lead, default=mention.first.i if mention.first.lower == "the" else -1)
         text = self._without(mention, lambda word: word.i <= start or not word.text[0].isalnum())
         opener = self.document.tree.words[min(max(start + 1, mention.first.i), head.i)]
         # A capital that only starts the sentence is no part of the name.

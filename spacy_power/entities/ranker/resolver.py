@@ -186,4 +186,6 @@ def _readers_odds(document: ParsedDocument, pairs: Pairs) -> Floats:
     """The network never learns from these: the reader has seen its training texts, and is too often right there."""
     lasts = np.array([-1 if mention.members else mention.last.i for mention in pairs.mentions], np.int64)
     odds = document.tree.reading.same(lasts[pairs.anaphors, None], lasts[pairs.candidates])
-    return np.column_stack([np.nan_to_num(odds, nan=_UNSEEN).clip(-_SUREST, _SUREST), np.full(len(odds), _ALONE)]).astype(np.float32)
+    return np.column_stack(
+        [np.nan_to_num(odds, nan=_UNSEEN).clip(-_SUREST, _SUREST), np.full(len(odds), _ALONE)]
+    ).astype(np.float32)

@@ -119,9 +119,9 @@ def _entities_at(mentions: pd.DataFrame, wording: str, text: str) -> Iterator[in
 
 
 def _means(events: pd.DataFrame) -> Row:
-    """Return the mean of each score, and as the baseline the share of agent roles."""
+    """Return the mean of each score, and as the baseline the share of agent roles among the events of verbs."""
     scores = events[events.columns.intersection(SCORES)].astype(float)
-    return {**scores.mean(), "baseline": events["role"].eq("agent").astype(float).mean()}
+    return {**scores.mean(), "baseline": events["role"][events["trigger"] == "verb"].eq("agent").astype(float).mean()}
 
 
 def _table(rows: Sequence[Row]) -> pd.DataFrame:

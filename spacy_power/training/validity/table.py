@@ -1,8 +1,7 @@
-"""Run every test on every kind of score."""
+"""Run every test on both kinds of score."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from spacy_power.training.metrics.measures import Bench
 from spacy_power.training.validity import items
@@ -10,64 +9,38 @@ from spacy_power.training.validity.agreement import Agreement, agreement, auc, c
 
 # The score that each test judges, and by what measure.
 TESTS = {
-    "victims": ("power", auc),
     "standing": ("power", correlation),
+    "victims": ("power", auc),
     "sentences": ("agency", correlation),
     "characters": ("power", correlation),
     "power": ("power", correlation),
     "agency": ("agency", correlation),
 }
-
-
-class Scoring(NamedTuple):
-    """A kind of score.
-
-    Attributes:
-        settings: Of `power_connotation`.
-        suffix: What follows "power" and "agency" in the names of the scores to read.
-        tests: Those to run.
-    """
-
-    settings: Mapping[str, Any]
-    suffix: str = "_in_context"
-    tests: Collection[str] = tuple(TESTS)
-
-
-SCORINGS = {
-    "Verb labels": Scoring({"in_context": "none", "triggers": "verbs"}, ""),
-    # At about a second for each verb, the other tests would take many hours.
-    'Verb labels, `mode="context"`': Scoring(
-        {"in_context": "none", "mode": "context", "triggers": "verbs"}, "", ["sentences"]
-    ),
-    "In context": Scoring({}),
+_ROWS = ("Baseline", "Verb labels", "In context")
+_READERS = {
+    "standing": items.standing,
+    "victims": items.victims,
+    "sentences": items.rated_sentences,
+    "characters": items.characters,
 }
 
 
-def run_tests(bench: Bench, scoring: Scoring, labels: Path) -> dict[str, tuple[Agreement, Agreement]]:
-    """Return each test's figure for a kind of score, and for the baseline."""
-    nlp = bench.pipeline(**scoring.settings)
-    readers = {
-        "victims": items.victims,
-        "standing": items.standing,
-        "sentences": items.rated_sentences,
-        "characters": items.characters,
-    }
-    tables = {test: read(nlp, bench.data) for test, read in readers.items() if test in scoring.tests}
-    if set(scoring.tests) - set(readers):
+def run_tests(bench: Bench, tests: Collection[str], labels: Path) -> dict[str, list[Agreement]]:
+    """Return each test's figures for the baseline, the verb labels and the scores in context."""
+    nlp = bench.pipeline()
+    tables = {test: read(nlp, bench.data) for test, read in _READERS.items() if test in tests}
+    if set(tests) - set(_READERS):
         tables |= items.labelled_events(nlp, bench.data, labels)
     return {
-        test: (agreement(tables[test], score + scoring.suffix, measure), agreement(tables[test], "baseline", measure))
+        test: [agreement(tables[test], column, measure) for column in ("baseline", score, f"{score}_in_context")]
         for test, (score, measure) in TESTS.items()
-        if test in scoring.tests
+        if test in tests
     }
 
 
 def rows(bench: Bench, labels: Path) -> Iterator[list[str]]:
-    """Yield the table's header, the baselines on the events of verbs, and a row for each of `SCORINGS`."""
+    """Yield the table's header and rows."""
     yield ["Score", *map(str.capitalize, TESTS)]
     yield ["---"] * (1 + len(TESTS))
-    for number, (name, scoring) in enumerate(SCORINGS.items()):
-        figures = run_tests(bench, scoring, labels)
-        if number == 0:
-            yield ["Baseline", *(str(baseline) for _, baseline in figures.values())]
-        yield [name, *(str(figures[test][0]) if test in figures else "not run" for test in TESTS)]
+    for name, *figures in zip(_ROWS, *run_tests(bench, TESTS, labels).values(), strict=True):
+        yield [name, *map(str, figures)]
