@@ -30,7 +30,11 @@ def find_phrases(words: list[Word], reading: Reading, given: Iterable[Named]) ->
         first = reading.firsts[last]
         while first and _is_title_of(words[first - 1], words[first], forms):
             first -= 1
-        name = words[first : last + 1]
+        # "Henry rejoiced" is no name.
+        runs_on = (
+            words[last].text.islower() and words[last - 1].text.istitle() and reading.tag("kind", last) == "person"
+        )
+        name = words[first : last + 1 - (runs_on and first < last)]
         taken = max((place for place, word in enumerate(name, 1) if word.phrase), default=0)
         if name := [word for word in name[taken:] if word.text[0].isalnum() or word is not name[taken]]:
             _add_name(name, Kinds(*reading.tags["kind"][last].tolist()), reading)

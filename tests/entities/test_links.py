@@ -67,7 +67,7 @@ def test_only_a_restatement_gives_its_name(pattern, text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("[The abbess] scolded [the novice]. [The latter] wept.", "abb"),
+        ("[The abbess] scolded [the novice]. The [latter] wept.", "abb"),
         ("[Ida Holm] and [Vera Lunt] kept a school. The [former] taught, and the [latter] cooked.", "abab"),
         ('"[We] deny it," [the ministry] said.', "aa"),
         ('"[We] deny it," said [Dana Reyes], a spokeswoman for [the Farmers Union].', "aba"),

@@ -24,6 +24,7 @@ _PASSAGE = 1500
 _TOGETHER, _MET = 0.5, 0.02
 _SOME = 5
 _MIXED = 0.2
+_MENTIONS_FOR_A_NAME = 30
 _PLACE_WORDS = r"(?i)\b(?:in|at|near|into|inside|around)\s+$"
 
 
@@ -42,7 +43,14 @@ def doubt_table(linked: LinkedStudy, kept: np.ndarray, moves: Sequence[Move]) ->
     answered = {(plain(move.rule.get("wording") or ""), move.to) for move in moves}
     confirmed = {(plain(m.rule.get("entity") or ""), m.rule["to"]) for m in moves if "wording" not in m.rule}
     rows = {}
-    for doubt in (*people.places(), *people.shared_names(), *people.twins(), *people.nameless(), *people.mixed()):
+    for doubt in (
+        *people.places(),
+        *people.shared_names(),
+        *people.twins(),
+        *people.nameless(),
+        *people.barely_named(),
+        *people.mixed(),
+    ):
         name, own = people.names[doubt.entity_id], people.of[doubt.entity_id]
         is_settled = (
             (plain(doubt.wording), linked.entities["public_id"][doubt.entity_id]) in answered
@@ -139,6 +147,13 @@ class _People:
                 yield Doubt(
                     entity, None, "has no name", None if own["narrator"] else next(map(self.names.get, others), None)
                 )
+
+    def barely_named(self) -> Iterator[Doubt]:
+        """Someone who does much under a name that the text hardly uses, which may be another's or none."""
+        for entity, own in self.of.items():
+            n_named = own["form"].eq("NAME").sum()
+            if 0 < n_named <= min(_SOME, len(own) / _MENTIONS_FOR_A_NAME) and not self.traits["in_cast"][entity]:
+                yield Doubt(entity, None, "is seldom called by this name")
 
     def mixed(self) -> Iterator[Doubt]:
         """Someone who is often "she" and often "he"."""
