@@ -30,7 +30,7 @@ validation:
 
 nav:
   - index.md
-  - Tutorials: [tutorials/news.ipynb, tutorials/novel.ipynb, tutorials/blame.ipynb, glossary.md]
+  - Tutorials: [tutorials/news.ipynb, tutorials/novel.ipynb, tutorials/voice.ipynb, glossary.md]
   - Texts: [input.md, cli.md, scale.md]
   - People: [cast.md, groups.md, speakers.md, coreference.md]
   - Scores: [events.md, in-context.md, rating-guide.md, own-scores.md, lexica.md]

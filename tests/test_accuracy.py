@@ -57,7 +57,7 @@ def test_the_bundled_table_fits_the_lexicon(data):
 
 
 def test_the_people_of_pride_and_prejudice_are_told_apart(data):
-    mentions = spacy_power.analyze(data / "corpora/novels/pride_and_prejudice.txt").mentions
+    mentions = spacy_power.analyze(data / "corpora/novels/pride_and_prejudice.txt", in_context="none").mentions
 
     def bearer(wording):
         return mentions.loc[mentions["wording"] == wording, "entity"].mode()[0]

@@ -42,20 +42,23 @@ def test_the_news_study_finds_that_the_papers_differ(run):
     assert Path("news_results/report.html").exists()
 
 
-def test_the_novel_gives_each_narrator_their_chapters(run, data):
+def test_the_doubts_give_each_narrator_their_chapters(run, data):
     shutil.copy(data / "corpora/novels/frankenstein.txt", ".")
     names = run("novel")
-    assert {"Victor", "being", "I"} <= set(names["first"].events["entity"])
+    assert names["first"].doubts()["entity"][0] == "Begone"
+    assert set(names["answers"]) <= set(names["sheet"]["entity"])
     busiest = names["study"].events.groupby("section")["entity"].agg(lambda entities: entities.mode()[0])
-    assert busiest[[2, 8, 16, 24]].tolist() == [
-        "Robert Walton",
-        "Victor Frankenstein",
-        "the creature",
-        "Victor Frankenstein",
-    ]
+    assert busiest[[2, 8, 16, 24]].tolist() == ["Robert Walton", "Victor", "creature", "Victor"]
+    assert names["people"].sort_values("rank")["entity"].iloc[-1] == "Justine Moritz"
 
 
-@pytest.mark.parametrize("name", ["news", "novel"])
+def test_voice_is_learnt(run, data):
+    names = run("voice")
+    assert len(names["marks"]) > 380
+    assert names["taught"].taught("voice")["gain_low"][0] > 0
+
+
+@pytest.mark.parametrize("name", ["news", "novel", "voice"])
 def test_links_lead_somewhere(name):
     links = re.findall(r"\]\((?!https?:)([^)\s]+)\)", "\n".join(cells(name, "markdown")))
     assert links

@@ -43,9 +43,9 @@ class Bench:
     data: str
     cases: Path
 
-    def pipeline(self, **settings: Any) -> Language:
+    def pipeline(self, *, entities: bool = False, **settings: Any) -> Language:
         """Return a new pipeline with both components, given the settings of `power_connotation`."""
-        nlp = load_parser(self.model)
+        nlp = load_parser(self.model, entities=entities)
         nlp.add_pipe("power_connotation", config=settings)
         nlp.add_pipe("entity_power", config={"coref": self.coref})
         return nlp
@@ -53,7 +53,7 @@ class Bench:
     @cached_property
     def nlp(self) -> Language:
         """The pipeline with the bundled head alone, and the verbs that the gold data marks."""
-        return self.pipeline(triggers="verbs")
+        return self.pipeline(triggers="verbs", in_context="none")
 
     def path(self, name: str) -> Path:
         """Return a file or folder of the public data."""
@@ -67,7 +67,7 @@ def roles(bench: Bench) -> Figures:
 
 def nouns(bench: Bench) -> Figures:
     """F1 of the people who are the agents and themes of nouns, against PropBank."""
-    return noun_scores(bench.pipeline(triggers="all"), bench.path("ewt"))
+    return noun_scores(bench.pipeline(entities=True, in_context="none"), bench.path("ewt"))
 
 
 def happened(bench: Bench) -> Figures:
