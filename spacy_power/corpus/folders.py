@@ -24,7 +24,8 @@ _DOCUMENTS = (*TEXT_SUFFIXES, *DOCUMENT_READERS)
 _KINDS = (_DOCUMENTS, (".parquet",), (".json", ".jsonl", ".ndjson"), SUFFIXES)
 _ONE_DOCUMENT = (*_DOCUMENTS, ".json")
 _ABOUT_THE_CORPUS = re.compile(
-    r"(?i)[\d_]*(?:read[ _-]?me|licen[cs]e|copying|code[ _-]?book|data[ _-]dictionary|changelog|citation)(?:[._ -].*)?"
+    r"(?i)[\d_]*(?:(?:read[ _-]?me|code[ _-]?book|data[ _-]dictionary)(?:[._ -].*)?"
+    r"|(?:licen[cs]e|copying|changelog|citation)(?:\.\w+)?)"  # But not "Licence to Kill".
 )
 # A file is a copy of one of its name if that has this share of its pairs of words.
 _SAME_WORDS = 0.7

@@ -13,13 +13,13 @@ from spacy_power.training.network.storing import store
 
 def main(trained: Path, output: Path = BUNDLED) -> None:
     """Write the model of the pipeline in TRAINED into OUTPUT."""
-    pipe: Any = spacy.load(trained).pipeline[-1][1]
-    is_resolver = hasattr(pipe, "resolver")
-    weights = (
-        pipe.resolver.to_weights()
-        if is_resolver
-        else store(pipe.parts.transformer, pipe.parts.tokenizer, pipe.model_name)
-    )
+    nlp = spacy.load(trained)
+    pipe: Any = nlp.pipeline[-1][1]
+    if hasattr(pipe, "resolver"):
+        weights = pipe.resolver.to_weights()
+    else:
+        encoder = nlp.config["initialize"]["components"][pipe.name]["encoder"]
+        weights = store(pipe.parts.transformer, pipe.parts.tokenizer, pipe.model_name, encoder)
     (output / f"{weights.description['model']}.safetensors").write_bytes(weights.data)
 
 

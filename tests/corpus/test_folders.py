@@ -137,3 +137,9 @@ def test_unusable_metadata_is_refused(read, folder, write, table, message):
 def test_the_index_of_a_dataframe_may_name_the_files(read, folder):
     corpus = read(folder, metadata=pd.DataFrame({"party": list("drd")}, index=["007.txt", "1999/a.md", "b"]))
     assert [document.metadata["party"] for document in corpus.documents] == ["d", "r", "d"]
+
+
+def test_a_title_that_opens_like_a_licence_is_a_document(read, folder, write):
+    write("texts/LICENSE.txt", "Copy it freely.")
+    write("texts/Licence_to_Kill.txt", "Bond resigns.")
+    assert {"Licence_to_Kill", "LICENSE"} & set(read(folder).texts) == {"Licence_to_Kill"}

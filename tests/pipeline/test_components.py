@@ -128,7 +128,7 @@ def test_an_unfit_pipeline_is_refused(factory):
         ({"entity_power": {"kinds": ["people"]}}, r"\['people'\].*person, group"),
         ({"power_coref": {"weights": "nowhere"}}, "no resolver 'nowhere'"),
         ({"power_coref": {"weights": None}}, "untrained"),
-        ({"power_connotation": {"mode": "live", "encoder": "nowhere"}}, "no encoder in 'nowhere"),
+        ({"power_connotation": {"mode": "context", "encoder": "nowhere"}}, "no encoder in 'nowhere"),
     ],
 )
 def test_bad_settings_name_the_value_and_the_fix(run, components, message):
@@ -163,3 +163,12 @@ def test_entities_are_linked_with_the_stored_frames(run, tmp_path):
     [clause] = read_verb_clauses(doc, tree := read_tree(doc))
     assert (clause.predicate, clause.themes) == ("sneak past", [tree.words[4]])
     assert run(doc, entity_power={})._.entity_power["guard"].power == -1
+
+
+def test_a_span_ruler_s_id_is_one_entity():
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    patterns = [{"label": "PERSON", "pattern": wording, "id": "Jo March"} for wording in ("Jo", "the scribbler")]
+    nlp.add_pipe("span_ruler").add_patterns(patterns)
+    nlp.add_pipe("entity_power")
+    entity = nlp("Jo hired a cook. Amy teased the scribbler.")._.entity_power["Jo March"]
+    assert [event.frame.predicate for event in entity.events] == ["hire", "tease"]

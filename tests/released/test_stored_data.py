@@ -10,12 +10,15 @@ from spacy.tokens import DocBin
 
 import spacy_power
 from spacy_power import PowerError
+from spacy_power.network.weights import BUNDLED
 from spacy_power.riveter import Riveter
 
 FIXTURES = Path(__file__).with_name("fixtures")
 HELD = json.loads((FIXTURES / "held.json").read_text("utf-8"))
 SECOND = FIXTURES.with_name("fixtures_2")
 SECOND_HELD = json.loads((SECOND / "held.json").read_text("utf-8"))
+THIRD = FIXTURES.with_name("fixtures_3")
+THIRD_HELD = json.loads((THIRD / "held.json").read_text("utf-8"))
 ACROSS = SECOND / "across"
 TABLES = {
     "events": lambda study: study.events,
@@ -127,3 +130,30 @@ def test_a_study_of_format_2_keeps_who_is_who_across_its_documents():
     tables = {"mentions": study.mentions, "groups": study.events, "scores": study.scores("entities", samples=0)}
     for name, table in tables.items():
         assert_holds(table[held[name]["columns"]], held[name])
+
+
+def test_a_study_of_format_3_with_its_rules_scores_copies_and_sheet():
+    study = spacy_power.load(THIRD / "study")
+    assert_holds(study.events, THIRD_HELD["events"])
+    assert_holds(study.documents, THIRD_HELD["documents"])
+    assert_holds(study.validate(THIRD / "sheet.csv"), THIRD_HELD["sheet"])
+    assert "Helen Varga" in set(study.reassign([]).events["entity"]) - set(study.events["entity"])
+
+
+def test_a_doc_of_format_3(parser):
+    (doc,) = DocBin().from_disk(THIRD / "docs.spacy").get_docs(parser.vocab)
+    assert within(THIRD_HELD["doc"], json.loads(json.dumps(doc._.entity_power.to_dict()))) == THIRD_HELD["doc"]
+
+
+def test_a_resolver_of_format_3(parser):
+    coref = spacy.blank("en").add_pipe("power_coref", config={"weights": str(THIRD)})
+    doc = coref(parser("Helen hired Thomas. He thanked her."))
+    assert [[span.text for span in group] for group in doc.spans.values()] == [["Helen", "her"], ["Thomas", "He"]]
+
+
+def test_a_taught_model(tmp_path):
+    """Its encoder is too large for a fixture, so the bundled one stands in."""
+    shutil.copy(THIRD / "taught.safetensors", tmp_path)
+    shutil.copy(BUNDLED / "context.safetensors", tmp_path)
+    agent, theme = spacy_power.analyze(["They arrested Maria."], scores=[tmp_path]).events["doing"]
+    assert agent > 0.5 > theme

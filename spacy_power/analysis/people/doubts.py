@@ -63,7 +63,9 @@ def doubt_table(linked: LinkedStudy, kept: np.ndarray, moves: Sequence[Move]) ->
             # The example has the commonest wording that is no pronoun and, if one has any, an event.
             example = own[chosen].assign(worded=own["form"].ne("PRONOUN"), acts=own["n_events"] > 0)
             example["uses"] = example.groupby("plain")["plain"].transform("size")
-            example = example.sort_values(["worded", "uses", "acts"], ascending=False, kind="stable")["mention_id"].iloc[0]
+            example = example.sort_values(["worded", "uses", "acts"], ascending=False, kind="stable")[
+                "mention_id"
+            ].iloc[0]
             rows[doubt[:2]] = {**doubt._asdict(), "entity": name, "n_events": at_stake, "sentence": example}
     table = pd.DataFrame(list(rows.values()), columns=[*COLUMNS, "entity_id"], dtype=object)
     table = table.astype({"n_events": int, "entity_id": int}).query("n_events > 0").assign(to=None)

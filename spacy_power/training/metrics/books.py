@@ -22,6 +22,7 @@ from scipy.optimize import linear_sum_assignment
 from spacy.language import Language
 
 import spacy_power
+from spacy_power.study import Study
 from spacy_power.training.pdnc import Mark, Novel, parts_of, plain
 
 # Gives the name of the entity that a mark's characters belong to.
@@ -30,13 +31,25 @@ Finder = Callable[[Mark], str | None]
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Mm]yself)\b")
 _OTHER_PRONOUNS = ("you", "your", "yourself", "she", "her", "herself", "he", "him", "his", "himself")
 _TITLES = {"mr.", "mrs.", "miss", "dr.", "sir", "lady", "lord", "madame", "mademoiselle", "count"}
+_ANSWERED = 20
 _PRONOUNS = {"F": "she", "M": "he"}
 
 
 def book_scores(nlp: Language, folder: Path, *, with_cast: bool = False) -> dict[str, float]:
     """Score `analyze` on a folder of novels, with no cast or with the gold names, aliases and pronouns as one."""
     novels = map(Novel, sorted(folder.iterdir()))
-    return _mean([score_novel(novel, _entity_finder(nlp, novel, with_cast)) for novel in novels])
+    studies = ((n, spacy_power.analyze([n.text], nlp=nlp, cast=_gold_cast(n) if with_cast else None)) for n in novels)
+    return _mean([score_novel(novel, _entity_finder(study)) for novel, study in studies])
+
+
+def answered_scores(nlp: Language, folder: Path) -> dict[str, float]:
+    """Score each novel after its first twenty doubts are answered from the gold."""
+    figures = []
+    for novel in map(Novel, sorted(folder.iterdir())):
+        study = spacy_power.analyze([novel.text], nlp=nlp)
+        rules = _answers(novel, study)
+        figures.append(score_novel(novel, _entity_finder(study.reassign(rules))) | {"changed": len(rules)})
+    return _mean(figures)
 
 
 def book_baseline(folder: Path) -> dict[str, float]:
@@ -50,19 +63,12 @@ def score_novel(novel: Novel, entity_of: Finder) -> dict[str, float]:
     shared = pd.crosstab(pd.Series([mark.person for mark in names]), pd.Series(map(entity_of, names)))
     pairs = zip(*linear_sum_assignment(shared, maximize=True), strict=True)
     paired = {shared.index[i]: shared.columns[j] for i, j in pairs if shared.to_numpy()[i, j]}
-    speakers = [
-        Mark(*found.span(), speaker)
-        for quotation in novel.quotations
-        if (speaker := novel.bearer(quotation["speaker"]))
-        for part in parts_of(quotation)
-        for found in _FIRST_PERSON.finditer(novel.text, *part)
-    ]
     mentioned = (mark for quotation in novel.quotations for mark in novel.mentioned(quotation))
     others = [mark for mark in mentioned if novel.text[mark.start : mark.end].lower() in _OTHER_PRONOUNS]
     main = [name for name in shared.index if novel.characters[name]["Category"] in ("major", "intermediate")]
     judged = {
         name: [mark.person in paired and entity_of(mark) == paired[mark.person] for mark in marks]
-        for name, marks in (("names", names), ("speakers", speakers), ("others", others))
+        for name, marks in (("names", names), ("speakers", _speakers(novel)), ("others", others))
     }
     judged["labels"] = [set() < _words(paired.get(n, "")) - _TITLES <= _words(*novel.aliases[n]) for n in main]
     return {name: 100 * sum(right) / len(right) for name, right in judged.items()}
@@ -74,8 +80,34 @@ def _proper_names(novel: Novel) -> list[Mark]:
     return list(novel.uses_of(filter(novel.bearer, proper)))
 
 
-def _entity_finder(nlp: Language, novel: Novel, with_cast: bool) -> Finder:
-    mentions = spacy_power.analyze([novel.text], nlp=nlp, cast=_gold_cast(novel) if with_cast else None).mentions
+def _answers(novel: Novel, study: Study) -> list[dict[str, Any]]:
+    """Give what is in doubt to the main entity of the character whom most of its labelled mentions mean."""
+    marks = [*_proper_names(novel), *_speakers(novel), *(m for row in novel.quotations for m in novel.mentioned(row))]
+    mentions = study.mentions
+    mentions = mentions.assign(person=mentions["end_char"].map({mark.end: mark.person for mark in marks}))
+    mentions = mentions.dropna(subset="person")
+    main = mentions[mentions["form"] == "NAME"].groupby("person")["entity"].agg(lambda names: names.mode()[0])
+    rules = []
+    for doubt in study.doubts().head(_ANSWERED).itertuples():
+        own = mentions[mentions["entity"] == doubt.entity]
+        own = own[own["wording"] == doubt.wording] if doubt.wording else own
+        if len(own) and (to := main.get(own["person"].mode()[0], doubt.entity)) != doubt.entity:
+            rules.append({"entity": doubt.entity, "wording": doubt.wording, "to": to})
+    return rules
+
+
+def _speakers(novel: Novel) -> list[Mark]:
+    return [
+        Mark(*found.span(), speaker)
+        for quotation in novel.quotations
+        if (speaker := novel.bearer(quotation["speaker"]))
+        for part in parts_of(quotation)
+        for found in _FIRST_PERSON.finditer(novel.text, *part)
+    ]
+
+
+def _entity_finder(study: Study) -> Finder:
+    mentions = study.mentions
     longest_first = mentions.sort_values("end_char", ascending=False)
     spans = zip(longest_first["start_char"], longest_first["end_char"], longest_first["entity"], strict=True)
     entity_at = {offset: entity for start, end, entity in spans for offset in range(start, end)}

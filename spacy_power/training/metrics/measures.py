@@ -15,7 +15,7 @@ from spacy_power.corpus.cleaning import clean
 from spacy_power.pipeline.loading import load_parser
 from spacy_power.training.coref.gold import read_litbank
 from spacy_power.training.metrics.attribution import attribution, attribution_baselines
-from spacy_power.training.metrics.books import book_baseline, book_scores
+from spacy_power.training.metrics.books import answered_scores, book_baseline, book_scores
 from spacy_power.training.metrics.cases import cases_held, signs_held
 from spacy_power.training.metrics.happened import happened_scores
 from spacy_power.training.metrics.litbank import litbank_scores
@@ -149,6 +149,11 @@ def books_with_cast(bench: Bench) -> Figures:
     return _prefixed("cast", book_scores(bench.nlp, bench.path("pdnc/dev"), with_cast=True))
 
 
+def books_answered(bench: Bench) -> Figures:
+    """The same, once the first twenty doubts of each novel are answered."""
+    return _prefixed("answered", answered_scores(bench.nlp, bench.path("pdnc/dev")))
+
+
 def obituaries(bench: Bench) -> Figures:
     """Whether an obituary's main entity bears its subject's name."""
     return subject_scores(bench.nlp, bench.path("corpora/obituaries"))
@@ -165,5 +170,5 @@ def _prefixed(prefix: str, figures: Figures) -> Figures:
 
 
 _OF_EVENTS = (roles, nouns, happened, her, coverage, hard_cases)
-_OF_PEOPLE = (credits, cases, gap, winobias, litbank, gender_swap, books, books_with_cast, obituaries)
+_OF_PEOPLE = (credits, cases, gap, winobias, litbank, gender_swap, books, books_with_cast, books_answered, obituaries)
 MEASURES = {measure.__name__: measure for measure in (*_OF_EVENTS, *_OF_PEOPLE, baselines)}

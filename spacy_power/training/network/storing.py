@@ -17,8 +17,8 @@ from spacy_power.training.network.model import GAIN, WordNetwork
 _LARGEST = 63
 
 
-def store(network: WordNetwork, tokenizer: Any, model: str) -> Weights:
-    """Pack a network whose encoder is BERT's."""
+def store(network: WordNetwork, tokenizer: Any, model: str, encoder: str) -> Weights:
+    """Pack a network that began as `encoder`, which is of BERT's kind."""
     config, arrays = network.config, {}
     for name, parameters, gain in _parameters(network):
         array = gain * torch.cat(parameters).detach().cpu().numpy()
@@ -30,7 +30,7 @@ def store(network: WordNetwork, tokenizer: Any, model: str) -> Weights:
     return Weights.build(
         model,
         arrays,
-        encoder=config.name_or_path,
+        encoder=encoder,
         layers=config.num_hidden_layers,
         heads=config.num_attention_heads,
         tokenizer=tokenizer.backend_tokenizer.to_str(),

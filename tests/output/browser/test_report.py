@@ -84,7 +84,7 @@ def test_a_sentence_opens_into_its_passage(novel, show):
     quote.get_by_role("button").click()
     assert len(quote.locator("p").inner_text()) > len(sentence) + 300
     page.reload()
-    expect(page.locator("#panel blockquote.open .around").first).to_be_visible()
+    expect(page.locator("#panel blockquote.open .around", has_text=re.compile(r"\w")).first).to_be_visible()
 
 
 def test_change_and_relations(novel, articles, show):
@@ -175,7 +175,7 @@ def test_printing_gives_every_score_and_shows_the_filters(rescored, show):
     assert "for “police”" in page.inner_text("#found")
     assert "Only events where not in_quote" in page.inner_text("header")
     page.evaluate("dispatchEvent(new Event('afterprint'))")
-    assert texts(page, "#groups caption") == ["Power in context"]
+    assert texts(page, "#groups caption") == ["Power by verb label"]  # It has a lexicon.
 
 
 def test_a_lexicons_dimensions_and_failed_documents(rescored, show):
@@ -225,7 +225,7 @@ def test_the_keyboard_keeps_its_place(novel, show):
     page.keyboard.press("Shift+Tab")
     assert page.evaluate("document.querySelector('#panel').contains(document.activeElement)")
     page.keyboard.press("Tab")
-    expect(page.locator("#panel .close")).to_be_focused()
+    expect(page.locator("#panel .top button").first).to_be_focused()
     page.keyboard.press("Escape")
     expect(name).to_be_focused()
 

@@ -52,7 +52,9 @@ def trained(name, samples, encoder, folder):
     }
     train(ROOT / "configs" / f"{name}.cfg", folder / "trained", overrides=overrides)
     bundle.main(folder / "trained" / "model-last", folder)
-    return Weights.read(folder / f"{name}.safetensors", name)
+    weights = Weights.read(folder / f"{name}.safetensors", name)
+    assert weights.description["encoder"] == encoder
+    return weights
 
 
 def test_an_example_teaches_the_reader(parser, assets, tiny_model):

@@ -1,5 +1,6 @@
 // The panel that leads from a score to the people, documents, verbs and sentences behind it.
 const panel = $("#panel");
+const SCROLLBAR = 16; // Room for one, whether or not the panel has one yet.
 const ROLES = { agent: "by them", theme: "to them", target: "at them", owner: "to what is theirs" };
 
 // The things that the address names and this report lacks, as when a link is from another version of it.
@@ -140,7 +141,7 @@ function ownChange(subject) {
   if (!axis || pointsOf(subject, axis, dimension()).length < 2) return null;
   const compare = () => goTo("change", { ...CLOSED, ...withSeries(subject) });
   return block(`By ${axis.title}`, "",
-    lineChart([subject], axis, dimension(), panel.clientWidth - 2 * parseFloat(getComputedStyle(panel).paddingLeft), 200),
+    lineChart([subject], axis, dimension(), panel.offsetWidth - SCROLLBAR - 2 * parseFloat(getComputedStyle(panel).paddingLeft), 200),
     el("div", { class: "under" }, button("compare", "plain", compare, "Compare with others"), changeSavers([subject], axis, dimension())),
   );
 }
@@ -206,12 +207,13 @@ let shownInPanel = "";
 
 function drawPanel() {
   const focus = inFocus();
-  const body = focus ? panelBody(focus) : unknowns().length > 0 && [panelTop("Not found"), unknowns()];
+  const isOpen = Boolean(focus) || unknowns().length > 0;
+  if (isOpen && panel.hidden) opener = document.activeElement.dataset.key;
+  panel.hidden = !isOpen; // First, since a chart is drawn to the panel's width.
+  const body = isOpen && (focus ? panelBody(focus) : [panelTop("Not found"), unknowns()]);
   const showing = body ? JSON.stringify(PANEL_KEYS.map(view)) : "";
   const isNew = showing !== shownInPanel;
-  if (body && panel.hidden) opener = document.activeElement.dataset.key;
   shownInPanel = showing;
-  panel.hidden = !body;
   document.body.classList.toggle("reading", Boolean(body));
   // On a small screen the panel covers the page.
   $("#page").inert = Boolean(body) && panel.offsetWidth >= innerWidth - 20;
