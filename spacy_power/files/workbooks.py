@@ -96,14 +96,17 @@ def _xlsx_merged(sheet: Any) -> Iterator[_Merged]:
 
 @contextmanager
 def _open_other(path: Path) -> Iterator[dict[str, _Sheet]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     def rows(name: str) -> list[Row]:
         grid = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
         return [[int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in grid]
 
     def merged(name: str) -> list[_Merged]:
-        ranges = workbook.get_sheet_by_name(name).merged_cell_ranges or []
+        try:
+            ranges = workbook.get_sheet_by_name(name).merged_cell_ranges or []
+        except CalamineError:  # It cannot list those of an .ods file.
+            return []
         return [_Merged(column, top, bottom) for (top, column), (bottom, _) in ranges]
 
     # Given no name, calamine goes by the content, which is not always what the extension says.

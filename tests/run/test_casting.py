@@ -108,13 +108,13 @@ def test_a_wrong_option_is_refused_before_any_parsing(options, message):
 def test_a_member_is_only_in_the_documents_that_its_filter_admits(parser):
     cast = read_cast({"Jo": {"documents": "book == 'a'"}, "Amy": None})
     for book, names in (("a", ["Jo", "Amy"]), ("b", ["Amy"]), (None, ["Amy"])):
-        assert [m.name for m in cast_members(cast, parser("Hello."), DocumentDetails({"book": book}))] == names
+        assert [m.name for m in cast_members(cast, parser("Hello."), [], DocumentDetails({"book": book}))] == names
 
 
 def test_narrators_of_the_same_part_are_refused(parser):
     cast = read_cast({"Jo": {"narrates": "section == 1"}, "Amy": {"narrates": "section < 2"}})
     with pytest.raises(PowerError, match="'Jo' and 'Amy' narrate the same section"):
-        cast_members(cast, parser("Hello."), DocumentDetails({}, [Chapter(1, "I", 0, 6)]))
+        cast_members(cast, parser("Hello."), [], DocumentDetails({}, [Chapter(1, "I", 0, 6)]))
 
 
 def test_an_entity_rulers_id_makes_a_member():
@@ -140,7 +140,8 @@ def test_a_cast_in_a_config_is_saved_with_its_pipeline(parser, tmp_path, way):
 def test_a_drafted_cast_gives_the_entities_that_it_came_from(parser):
     text = "Helen Marsh hired Thomas Reed. Helen paid Reed. She trusted him. Reed thanked Helen."
     first = analyze([text], nlp=parser)
-    cast = draft_cast(first.mentions, 10)
+    cast, evidence = draft_cast(first.mentions, first.events, 10)
+    assert evidence["Thomas Reed"][1] == "Reed (2): Helen paid Reed."
     assert {(e.name, e.aliases, e.pronouns) for e in cast} == {
         ("Helen Marsh", ("Helen",), "she"),
         ("Thomas Reed", ("Reed",), "he"),

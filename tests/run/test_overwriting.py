@@ -149,7 +149,7 @@ def test_a_study_of_format_1_is_not_resumed_and_its_tables_are_set_aside(nlp, tm
     folder = shutil.copytree(Path(__file__).with_name("fixtures") / "study_v1", tmp_path / "study")
     (folder / "report.html").write_text('<meta name="generator" content="spacy_power">')
     (folder / "events.csv").write_text("perhaps edited")
-    with pytest.raises(PowerError, match="format_version was 1 and is 2"):
+    with pytest.raises(PowerError, match="format_version was 1 and is 3"):
         analyze(NEW, nlp=nlp, output=folder)
     with pytest.warns(UserWarning, match="earlier_tables_1"):
         assert len(analyze(NEW, nlp=nlp, output=folder, overwrite=True).documents) == 2

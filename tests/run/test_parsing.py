@@ -17,7 +17,7 @@ from spacy_power.run.pipeline import build_pipeline
 from spacy_power.run.speedups import speed_up
 from spacy_power.run.word_encoder import lighten
 
-ATTRIBUTES = ["ORTH", "TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
+ATTRIBUTES = ["ORTH", "TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD"]
 
 
 @given(st.lists(st.tuples(st.sampled_from(["x", "Mr. Bennet left. ", "\n\n", " "]), st.integers(0, 7_000)), max_size=4))

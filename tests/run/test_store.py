@@ -29,7 +29,7 @@ def test_format_version_1_is_still_read():
 def test_version_1_is_read_with_todays_columns():
     stored = store.StoredStudy.open(VERSION_1)
     for name, schema in schemas(stored.dimensions, stored.metadata).items():
-        assert stored._read(stored.sources[0], name, schema.names).schema == schema
+        assert stored.read(stored.sources[0], name, schema.names).schema == schema
 
 
 def test_a_later_version_asks_for_an_upgrade(tmp_path):
