@@ -50,7 +50,11 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         graph = encoder_graph(arrays, settings["layers"], settings["heads"], whole_numbers=not on_gpu)
-        self._session = onnxruntime.InferenceSession(graph, options, [_GPU, _CPU] if on_gpu else [_CPU])
+        providers = [_GPU, _CPU] if on_gpu else [_CPU]
+        # Fused, a sum and its normalization take six times as long on a CPU.
+        self._session = onnxruntime.InferenceSession(
+            graph, options, providers, disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def __call__(self, words: Sequence[str], flags: Sequence[int]) -> Output:
         """Read at most `MOST_WORDS` words."""

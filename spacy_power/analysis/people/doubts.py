@@ -27,6 +27,8 @@ _MIXED = 0.2
 _MENTIONS_FOR_A_NAME = 30
 _PLACE_WORDS = r"(?i)\b(?:in|at|near|into|inside|around)\s+$"
 
+Counts = dict[int, dict[int, float]]
+
 
 class Doubt(NamedTuple):
     """A question about an entity or, if there is a `wording`, about those of its mentions."""
@@ -58,15 +60,12 @@ def doubt_table(linked: LinkedStudy, kept: np.ndarray, moves: Sequence[Move]) ->
             else (plain(name), name) in confirmed
         )
         if doubt[:2] not in rows and not is_settled:
-            chosen = own["plain"].eq(plain(doubt.wording)) if doubt.wording else own["doc"] >= 0
-            at_stake = int(own["n_events"][with_pronouns(own, chosen)].sum())
-            # The example has the commonest wording that is no pronoun and, if one has any, an event.
-            example = own[chosen].assign(worded=own["form"].ne("PRONOUN"), acts=own["n_events"] > 0)
-            example["uses"] = example.groupby("plain")["plain"].transform("size")
-            example = example.sort_values(["worded", "uses", "acts"], ascending=False, kind="stable")[
-                "mention_id"
-            ].iloc[0]
-            rows[doubt[:2]] = {**doubt._asdict(), "entity": name, "n_events": at_stake, "sentence": example}
+            chosen = at_stake = own
+            if doubt.wording:
+                is_chosen = own["plain"].eq(plain(doubt.wording))
+                chosen, at_stake = own[is_chosen], own[with_pronouns(own, is_chosen)]
+            n_events, example = at_stake["n_events"].sum(), chosen["mention_id"][chosen["rank"].idxmin()]
+            rows[doubt[:2]] = {**doubt._asdict(), "entity": name, "n_events": n_events, "sentence": example}
     table = pd.DataFrame(list(rows.values()), columns=[*COLUMNS, "entity_id"], dtype=object)
     table = table.astype({"n_events": int, "entity_id": int}).query("n_events > 0").assign(to=None)
     sentences = sentences_of(linked, table["sentence"].to_numpy(int))
@@ -94,10 +93,14 @@ class _People:
             self.traits["named_by"].eq("name") | self.traits["n_documents"].eq(1)
         )
         self.traits = self.traits[is_one].nlargest(_LARGEST, "size")
+        self.size, self.pronouns = self.traits["size"].to_dict(), self.traits["pronouns"].fillna("").to_dict()
         mentions = linked.mentions.assign(entity_id=local["entity_id"].to_numpy()[linked.mentions["local_entity"]])
         mentions = mentions[mentions["entity_id"].isin(self.traits.index) & kept[mentions["doc"]]]
         counts = self.events["mention_id"].value_counts().reindex(mentions["mention_id"], fill_value=0).to_numpy()
         self.mentions = mentions.assign(n_events=counts, plain=mentions["wording"].map(plain))
+        # The best example has the commonest wording that is no pronoun and, if one has any, an event.
+        uses = self.mentions.groupby(["entity_id", "plain"])["plain"].transform("size")
+        self.mentions["rank"] = np.lexsort((counts == 0, -uses, mentions["form"].eq("PRONOUN"))).argsort()
         self.of = dict(list(self.mentions.groupby("entity_id")))
         named = {entity: own["wording"][own["form"] == "NAME"].value_counts() for entity, own in self.of.items()}
         self.wordings = {entity: {each: parse_name(each) for each in uses.index} for entity, uses in named.items()}
@@ -117,14 +120,12 @@ class _People:
     def shared_names(self) -> Iterator[Doubt]:
         """A name of one word, with or without a title, that another person of those documents could bear."""
         for entity, wordings in self.wordings.items():
+            has_others = len({each.core for each in wordings.values()}) > 1
             for wording, name in wordings.items():
-                rivals = [
-                    other
-                    for other in self._others(entity, name.gender)
-                    if any(self._could_bear(other, theirs, name) for theirs in self.wordings[other].values())
-                ]
-                if len(name.core) == 1 and rivals and len({each.core for each in wordings.values()}) > 1:
-                    yield Doubt(entity, wording, "could be two people", self.names[rivals[0]])
+                for other in self._others(entity, name.gender) if has_others and len(name.core) == 1 else ():
+                    if any(self._could_bear(other, theirs, name) for theirs in self.wordings[other].values()):
+                        yield Doubt(entity, wording, "could be two people", self.names[other])
+                        break
 
     def twins(self) -> Iterator[Doubt]:
         """Two who never meet, and share a word of their names, or many passages and each have half of a name."""
@@ -132,7 +133,7 @@ class _People:
             own, halves = self._words(entity), self._halves(entity)
             for other in self._same_candidates(entity):
                 theirs = self._halves(other)
-                is_larger = (self.traits["size"][other], other) > (self.traits["size"][entity], entity)
+                is_larger = (self.size[other], other) > (self.size[entity], entity)
                 is_alike = (
                     bool(own & self._words(other)) and len(halves) + len(theirs) < 4 and not self._differ(entity, other)
                 )
@@ -146,7 +147,7 @@ class _People:
         for entity, own in self.traits[(self.traits["size"] >= _SOME) & self.traits["named_by"].ne("name")].iterrows():
             if self.names[entity].partition(" ")[0] != "you":
                 fitting = (each for each in self._same_candidates(entity) if self._is_together(entity, each))
-                others = (each for each in fitting if self.wordings[each] or self.traits["size"][each] > own["size"])
+                others = (each for each in fitting if self.wordings[each] or self.size[each] > own["size"])
                 yield Doubt(
                     entity, None, "has no name", None if own["narrator"] else next(map(self.names.get, others), None)
                 )
@@ -160,26 +161,27 @@ class _People:
 
     def mixed(self) -> Iterator[Doubt]:
         """Someone who is often "she" and often "he"."""
-        for entity, own in self.of.items():
-            counts = own["wording"].str.lower().map(PRONOUNS).value_counts().reindex(["she", "he"], fill_value=0)
-            if counts.min() >= max(_SOME, _MIXED * counts.sum()):
+        family = self.mentions["plain"].map(PRONOUNS)
+        counts = pd.DataFrame({each: family.eq(each) for each in ("she", "he")}).groupby(self.mentions["entity_id"])
+        for entity, she, he in counts.sum().itertuples():
+            if min(she, he) >= max(_SOME, _MIXED * (she + he)):
                 yield Doubt(entity, None, 'is both "she" and "he"')
 
     def _others(self, entity: int, gender: str | None = None) -> list[int]:
         """Return those who share a document with someone and could have their pronouns, the largest first."""
-        pronouns = {"f": "she", "m": "he"}.get(gender or "", self.traits["pronouns"][entity])
-        opposite = self.traits["pronouns"].eq({"she": "he", "he": "she"}.get(pronouns, "")).fillna(False)
-        fits = (self._documents.loc[entity] > 0) & ~opposite
-        return [other for other in fits.index[fits] if other != entity]
+        pronouns = {"f": "she", "m": "he"}.get(gender or "", self.pronouns[entity])
+        opposite = {"she": "he", "he": "she"}.get(pronouns)
+        near = self._documents[entity]
+        return [other for other in self.size if other != entity and near[other] and self.pronouns[other] != opposite]
 
     def _same_candidates(self, entity: int) -> list[int]:
         """Return those of the others who hardly ever share an event with someone, the most often nearby first."""
-        meetings, size = self._meetings.loc[entity], self.traits["size"]
+        meetings, size, passages = self._meetings[entity], self.size, self._passages
         found = [each for each in self._others(entity) if meetings[each] <= _MET * min(size[entity], size[each])]
-        return sorted(found, key=lambda each: -self._passages.loc[entity, each] / self._passages.loc[each, each] ** 0.5)
+        return sorted(found, key=lambda each: -passages[entity][each] / passages[each][each] ** 0.5)
 
     def _is_together(self, entity: int, other: int) -> bool:
-        return bool(self._passages.loc[entity, other] >= max(2, _TOGETHER * self._passages.loc[entity, entity]))
+        return self._passages[entity][other] >= max(2, _TOGETHER * self._passages[entity][entity])
 
     def _could_bear(self, other: int, theirs: Name, name: Name) -> bool:
         titles = {title for each in self.wordings[other].values() for title in each.standard_titles}
@@ -207,20 +209,20 @@ class _People:
         return bool(own and theirs and own.isdisjoint(theirs))
 
     @cached_property
-    def _documents(self) -> pd.DataFrame:
+    def _documents(self) -> Counts:
         return self._shared(self.mentions, ["doc"])
 
     @cached_property
-    def _passages(self) -> pd.DataFrame:
+    def _passages(self) -> Counts:
         return self._shared(self.mentions.assign(passage=self.mentions["start_char"] // _PASSAGE), ["doc", "passage"])
 
     @cached_property
-    def _meetings(self) -> pd.DataFrame:
+    def _meetings(self) -> Counts:
         return self._shared(self.events[self.events["entity_id"].isin(self.traits.index)], ["doc", "frame_id"])
 
-    def _shared(self, rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    def _shared(self, rows: pd.DataFrame, keys: list[str]) -> Counts:
         """Count for each two people the values of `keys` that both have."""
         rows, people = rows.drop_duplicates([*keys, "entity_id"]), self.traits.index
         cells = rows.groupby(keys).ngroup(), people.get_indexer(rows["entity_id"])
         has = sparse.csr_array((np.ones(len(rows)), cells), shape=(len(rows), len(people)))
-        return pd.DataFrame((has.T @ has).toarray(), people, people)
+        return pd.DataFrame((has.T @ has).toarray(), people, people).to_dict()
