@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import srsly
 
-from spacy_power.reader.genders import given_names  # noqa: F401
-
 BUNDLED = Path(__file__).parent / "bundled"
 NOUNS_FILE = "nouns.json.gz"
 

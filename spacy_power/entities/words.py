@@ -1,6 +1,6 @@
 """Closed word classes that the entity rules consult (model-labelled)."""
 
-from spacy_power.frames.words import PRONOUNS, words  # noqa: F401
+from spacy_power.frames.words import words
 
 INDEFINITES = words("someone somebody everyone everybody anyone anybody whoever")
 PLURAL_STAND_INS = words("all both few many most others several some these those two three four five")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from spacy_power.frames.titles import is_title
 from spacy_power.frames.word import Kinds, Phrase, Word
 from spacy_power.frames.words import PRONOUNS
+from spacy_power.reader.genders import given_names
 from spacy_power.reader.reader import Reading
 
 
@@ -21,7 +22,7 @@ class Named(NamedTuple):
 
 def find_phrases(words: list[Word], reading: Reading, given: Iterable[Named]) -> None:
     """Set the `phrase` of each word of a name, and of the last word of any other mention."""
-    forms = {last: reading.tag("form", last) for last in reading.firsts}
+    forms = _forms(words, reading)
     for name, kind in given:
         if not any(word.phrase for word in name):
             _add_name(name, Kinds(**dict.fromkeys(Kinds._fields, 0.0) | {kind: 1.0}), reading)
@@ -59,6 +60,18 @@ def top(words: list[Word]) -> Word:
     inside = range(words[0].i, words[-1].i + 1)
     tops = (word for word in reversed(words) if word.head is word or word.head.i not in inside)
     return next((word for word in tops if word.text[0].isalnum()), words[-1])
+
+
+def _forms(words: list[Word], reading: Reading) -> dict[int, str]:
+    """Return each mention's form. The reader allows for texts without capitals, and cannot see whether this is one."""
+    forms = {last: reading.tag("form", last) for last in reading.firsts}
+    names = [words[last] for last, form in forms.items() if form == "NAME"]
+    small = [word for word in names if word.text.islower()]
+    for word in small if 2 * len(small) < len(names) else ():
+        is_alone = reading.firsts[word.i] == word.i or words[word.i - 1].pos == "DET"
+        if is_alone and word.lower not in given_names():
+            forms[word.i] = "NOUN"
+    return forms
 
 
 def _spread_names(words: list[Word], reading: Reading) -> None:

@@ -17,9 +17,9 @@ from spacy_power.connotation.scorer import Scorer
 from spacy_power.connotation.scores import RoleScores
 from spacy_power.connotation.spelling import lemma
 from spacy_power.entities.linking.kinds import Kind
-from spacy_power.entities.words import PRONOUNS
 from spacy_power.errors import PowerError
 from spacy_power.files.cells import some
+from spacy_power.frames.words import PRONOUNS
 from spacy_power.pipeline.loading import load_parser
 from spacy_power.run.pipeline import DEFAULT_MODEL
 from spacy_power.study import Study

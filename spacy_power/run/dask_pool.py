@@ -14,8 +14,7 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.client import ClosedClientError
 
 from spacy_power.errors import PowerError
-from spacy_power.run.executors import Pool
-from spacy_power.run.worker import Worker
+from spacy_power.run.worker import Pool, Worker
 
 _CONNECT_SECONDS = 10
 _GO_ON = "Run the analysis again: with an output folder, it goes on from where it was."

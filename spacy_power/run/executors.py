@@ -12,13 +12,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy_power.corpus.document import Document
 from spacy_power.errors import PowerError
 from spacy_power.run.options import Advance
 from spacy_power.run.parsing import Batch
-from spacy_power.run.worker import Part, Worker
+from spacy_power.run.worker import Part, Pool, Worker
 
 Task = tuple[int, list[Document]]
 
@@ -26,13 +26,6 @@ _POLL_SECONDS = 5
 # A long document is read by this many threads of one worker, while the others may have nothing to do.
 _MOST_THREADS = 4
 _worker: Worker  # Set in each worker process as it starts.
-
-
-class Pool(NamedTuple):
-    """Has some worker call a method of `Worker` with the given arguments, and knows how many workers there are now."""
-
-    submit: Callable[..., Future[Any]]
-    size: Callable[[], int]
 
 
 class _Running:

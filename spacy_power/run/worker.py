@@ -5,7 +5,8 @@ from __future__ import annotations
 import gc
 import sys
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from pickle import PicklingError
 from typing import Any, NamedTuple
@@ -40,6 +41,13 @@ class Part(NamedTuple):
 
     tables: Tables
     failed: list[dict[str, str]]
+
+
+class Pool(NamedTuple):
+    """Has some worker call a method of `Worker` with the given arguments, and knows how many workers there are now."""
+
+    submit: Callable[..., Future[Any]]
+    size: Callable[[], int]
 
 
 class Worker:

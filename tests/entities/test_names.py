@@ -1,6 +1,8 @@
 import pytest
 
 from spacy_power.entities.names.parsing import Name, parse_name
+from spacy_power.frames.tree import read_tree
+from spacy_power.reader.reader import Reading
 
 
 @pytest.mark.parametrize(
@@ -94,3 +96,15 @@ def test_kinds(read, text, kind):
 
 def test_whoever_says_i_is_a_person_whatever_is_joined_to_them(read):
     assert read("[I], Lisbon, the weary, thank you. I admire you.")[0].kind == "person"
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [("Helen and Thomas saw the warden in Leeds.", "NOUN"), ("helen and thomas saw the warden in leeds.", "NAME")],
+)
+def test_a_word_without_a_capital_is_a_name_only_where_names_have_none(parser, monkeypatch, text, form):
+    tag = Reading.tag
+    monkeypatch.setattr(
+        Reading, "tag", lambda self, name, i: "NAME" if (name, i) == ("form", 5) else tag(self, name, i)
+    )
+    assert read_tree(parser(text)).words[5].phrase.form == form

@@ -9,7 +9,7 @@ import pandas as pd
 
 from spacy_power.analysis.groups.wordings import Wordings
 from spacy_power.analysis.linked import LinkedStudy
-from spacy_power.entities.words import PRONOUNS
+from spacy_power.frames.words import PRONOUNS
 
 # A noun "often" stands for an entity if it makes up this share of the mentions that say who the entity is.
 OFTEN = 1 / 4

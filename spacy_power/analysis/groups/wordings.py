@@ -13,8 +13,9 @@ from lemminflect import getAllLemmas
 
 from spacy_power.analysis.groups import patterns
 from spacy_power.entities.names.parsing import parse_name
-from spacy_power.entities.tables import MOSTLY, UNKNOWN_NOUN, given_names, nouns
+from spacy_power.entities.tables import MOSTLY, UNKNOWN_NOUN, nouns
 from spacy_power.frames.titles import KINSHIP_TITLES, TITLES
+from spacy_power.reader.genders import given_names
 
 # Heads that say only that these are people. The word before decides: "police officers" are police and "migrant
 # families" are migrants, which "police critics" and "migrant smugglers" are not.

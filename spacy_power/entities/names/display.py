@@ -14,7 +14,7 @@ from spacy_power.entities.linking.syntax import is_predicate
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.comparing import Core
 from spacy_power.entities.names.parsing import in_order, without_trailer
-from spacy_power.entities.tables import given_names, nouns
+from spacy_power.entities.tables import nouns
 from spacy_power.entities.words import GIVEN_NAME_TITLES
 from spacy_power.frames.titles import (
     KINSHIP_TITLES,
@@ -24,6 +24,7 @@ from spacy_power.frames.titles import (
     is_title,
 )
 from spacy_power.frames.word import Word
+from spacy_power.reader.genders import given_names
 
 Pronouns = Literal["she", "he", "they"]
 

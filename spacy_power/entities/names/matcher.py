@@ -10,10 +10,11 @@ from math import log1p
 
 from spacy_power.entities.names.comparing import full_form, is_part_of, is_spelling_of
 from spacy_power.entities.names.parsing import Name
-from spacy_power.entities.tables import given_names, nouns
+from spacy_power.entities.tables import nouns
 from spacy_power.entities.words import GIVEN_NAME_TITLES, NICKNAMES, STYLES
 from spacy_power.frames.titles import COURTESY_TITLES, KINSHIP_TITLES, MILITARY_TITLES, NOBLE_TITLES
 from spacy_power.frames.words import words
+from spacy_power.reader.genders import given_names
 
 _WOMENS_STYLES = words("miss mrs lady")
 _WIVES_STYLES = words("mrs lady")

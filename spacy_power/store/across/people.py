@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from spacy_power.entities.names.matcher import Matcher, Use
 from spacy_power.entities.names.parsing import Name, parse_name
-from spacy_power.entities.tables import given_names
+from spacy_power.reader.genders import given_names
 
 _GENDERS = {"she": "f", "he": "m"}
 # A document with this many mentions of people is long enough to have people of its own.

@@ -10,11 +10,10 @@ from zlib import crc32
 from spacy.tokens import Doc, Token
 
 from spacy_power.entities.linking.linker import prepare
-from spacy_power.entities.tables import given_names
 from spacy_power.entities.words import NICKNAMES
 from spacy_power.frames.clauses import find_clauses
 from spacy_power.frames.tree import read_tree
-from spacy_power.reader.genders import GENDER_PAIRS
+from spacy_power.reader.genders import GENDER_PAIRS, given_names
 from spacy_power.training.coref.gold import Gold
 
 _PLURALS = [("men", "women"), ("gentlemen", "ladies"), ("husbands", "wives")]

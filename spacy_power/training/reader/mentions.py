@@ -6,9 +6,9 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from spacy_power.entities.tables import UNKNOWN_NOUN, nouns
-from spacy_power.entities.words import PRONOUNS
 from spacy_power.frames.tree import Tree
 from spacy_power.frames.word import Word
+from spacy_power.frames.words import PRONOUNS
 from spacy_power.training.coref.gold import Gold
 from spacy_power.training.reader.marked import Marked
 

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy_power.entities.tables import MOSTLY, UNKNOWN_NOUN, nouns
-from spacy_power.entities.words import PRONOUNS
-from spacy_power.frames.words import words
+from spacy_power.frames.words import PRONOUNS, words
 from spacy_power.training.metrics.conllu import GoldDoc, gold_mentions, read_conllu
 from spacy_power.training.metrics.ewt import GoldSentence, read_ewt
 from spacy_power.training.reader.marked import Marked, stances

@@ -1,4 +1,4 @@
-from spacy_power.entities.tables import given_names
+from spacy_power.reader.genders import given_names
 from spacy_power.training.coref.gold import Gold
 from spacy_power.training.coref.swapping import rewrite, swap_genders, use_they
 

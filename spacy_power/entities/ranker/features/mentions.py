@@ -10,12 +10,11 @@ from collections import Counter, defaultdict
 
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.ranker.features.table import MOSTLY, MentionTable
-from spacy_power.entities.tables import given_names, nouns
-from spacy_power.entities.words import PRONOUNS
+from spacy_power.entities.tables import nouns
 from spacy_power.frames.titles import FEMININE_TITLES, MASCULINE_TITLES
 from spacy_power.frames.word import Kinds, Word
-from spacy_power.frames.words import REFLEXIVES, SPEECH_VERBS
-from spacy_power.reader.genders import NEUTRAL_NOUNS
+from spacy_power.frames.words import PRONOUNS, REFLEXIVES, SPEECH_VERBS
+from spacy_power.reader.genders import NEUTRAL_NOUNS, given_names
 
 _NEUTRAL = {
     **dict.fromkeys(FEMININE_TITLES | MASCULINE_TITLES, "mx"),
