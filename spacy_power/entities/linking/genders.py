@@ -12,7 +12,7 @@ from spacy_power.entities.ranker.resolver import Probabilities
 
 # In judging whether "she" or "he" fits someone, as numbers of pronouns: the benefit of the doubt, and a given name.
 _DOUBT = 0.2
-_HINT = 1.0
+_HINT = 10.0
 _ROUNDS = 3
 # One pronoun has won a cluster if it has this many uses, and this many times the other's.
 _FIRM_USES = 3

@@ -24,8 +24,8 @@ _PASSAGES_PER_NOVEL = 24
 _HELD_OUT = 10
 # One GAP text in this many is also copied with singular "they", which the corpora hardly have.
 _THEY_COPIES = 8
-_DRILLS = 1500
-_NOUN_DRILLS = 1400
+_DRILLS = 3500
+_NOUN_DRILLS = 1500
 
 
 def annotate(doc: Doc, gold: Gold) -> Doc:

@@ -33,7 +33,7 @@ _HANDLING = "repair clean paint sell burn test replace move check strengthen pri
 _GOING = ["walked past", "ran to", "stood beside", "sat behind", "hid from", "went with", "looked at"]
 _CROWDS = "workers villagers students soldiers residents sailors builders".split()
 _PRONOUNS = {"f": ("she", "her", "her"), "m": ("he", "him", "his")}
-_KINDS = {"organization": "firm company it body sorted unsorted", "thing": "things them beast beast_it"}
+_KINDS = {"organization": "firm company it body sorted unsorted", "thing": "things bare them beast beast_it"}
 
 # A slot is a way to refer and the letter of whom it refers to.
 _TEXTS = (
@@ -71,6 +71,8 @@ _TEXTS = (
     "{name:a} washed {beast:b}{when}. {beast_it:b} ran off.",
     "{crowd:a} took {things:b} and began to {handle} {them:b}.",
     "{crowd:a} bought {things:b}{when}. {they:a} had to {handle} {them:b}.",
+    "{crowd:a} kept {their:a} {bare:b} and tried to {handle} {them:b}{when}.",
+    "{crowd:a} covered {their:a} {bare:b}{when} to keep {them:b} dry.",
 )
 
 
@@ -123,8 +125,10 @@ def _phrases(rng: random.Random, count: int) -> Iterator[dict[str, str]]:
             "beast": f"the {animal}",
             "crowd": f"the {crowd}",
             "things": f"{rng.choice(['the', 'some', 'the new', 'the broken'])} {rng.choice(_THINGS)}",
+            "bare": rng.choice(_THINGS),
             "it": "it",
             "beast_it": "it",
             "they": "they",
+            "their": "their",
             "them": "them",
         }
