@@ -22,7 +22,7 @@ FLOORS = {
     measures.obituaries: {"subjects": (88, 100)},
     measures.books: {"books_names": (95, 100), "books_speakers": (84, 100), "books_others": (69, 100)},
     measures.coverage: {"coverage": (98, 100)},
-    measures.gap: {"gap_f1": (73, 100), "gap_ratio": (0.97, 1.03)},
+    measures.gap: {"gap_f1": (76, 100), "gap_ratio": (0.97, 1.03)},
     measures.winobias: {"winobias_gap": (0, 3), "winobias_anti_2": (84, 100)},
     measures.litbank: {"litbank_conll": (68, 100)},
 }
@@ -46,7 +46,7 @@ def test_swapping_genders_reverses_the_gap(bench):
 
 def test_the_scores_in_context_agree_with_readers(bench):
     # On the present guide's labels, the model of 0.1.0 has 64.8 for power and 78.0 for agency.
-    floors = {"power": 64.8, "agency": 78, "sentences": 56}
+    floors = {"power": 68, "agency": 79.5, "sentences": 60}
     figures = run_tests(bench, floors, CASES.parent / "in_context" / "dev.tsv")
     assert {test: ours.value for test, (_, _, ours) in figures.items() if ours.value < floors[test]} == {}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike
@@ -64,11 +65,8 @@ def read_cast(source: CastSource | None) -> tuple[CastEntry, ...]:
     entries = tuple(_entry(name, fields) for name, fields in _rows(data))
     if (count := sum(1 + len(entry.aliases) for entry in entries)) > MAX_NAMES:
         raise PowerError(f"The cast has {count:,} names and aliases, and {MAX_NAMES:,} is the most. Shorten it.")
-    names: set[str] = set()
-    for entry in entries:
-        if entry.name in names:
-            raise PowerError(f"The cast lists {entry.name!r} twice. Join the two.")
-        names.add(entry.name)
+    if twice := [name for name, uses in Counter(entry.name for entry in entries).items() if uses > 1]:
+        raise PowerError(f"The cast lists {twice[0]!r} twice. Join the two.")
     # Members with different `documents` may never meet, which only the documents can show.
     for documents in dict.fromkeys(entry.documents for entry in entries):
         require_distinct(entry for entry in entries if entry.documents in (None, documents))

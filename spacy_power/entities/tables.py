@@ -1,6 +1,5 @@
 """The bundled tables of nouns and names, which `spacy project run coref-tables` compiles."""
 
-import gzip
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -27,17 +26,11 @@ class Noun(NamedTuple):
 
 UNKNOWN_NOUN = Noun(0, 0, "unknown")
 # Shares of a noun's uses, in fifths.
-MOSTLY, NEARLY_ALWAYS, ALWAYS = 3, 4, 5
+MOSTLY, ALWAYS = 3, 5
 
 
 @cache
 def nouns() -> dict[str, Noun]:
     """Return WordNet's one-word nouns by lemma."""
-    table: dict[str, Noun] = {}
-    for *fields, lemmas in _read(NOUNS_FILE):
-        table.update(dict.fromkeys(lemmas.split(), Noun(*fields)))
-    return table
-
-
-def _read(name: str) -> list[list]:
-    return srsly.json_loads(gzip.decompress((BUNDLED / name).read_bytes()))
+    rows = srsly.read_gzip_json(BUNDLED / NOUNS_FILE)
+    return {lemma: Noun(*fields) for *fields, lemmas in rows for lemma in lemmas.split()}

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
+from statistics import mode
 from typing import NamedTuple
 
 from spacy_power.frames.titles import is_title
 from spacy_power.frames.word import Kinds, Phrase, Word
 from spacy_power.frames.words import PRONOUNS
 from spacy_power.reader.genders import given_names
-from spacy_power.reader.reader import Reading
+from spacy_power.reader.reader import LONGEST_PHRASE, Reading
 
 
 class Named(NamedTuple):
@@ -63,15 +65,28 @@ def top(words: list[Word]) -> Word:
 
 
 def _forms(words: list[Word], reading: Reading) -> dict[int, str]:
-    """Return each mention's form. The reader allows for texts without capitals, and cannot see whether this is one."""
+    """Return each mention's form, by the reader and by what only the whole text shows."""
     forms = {last: reading.tag("form", last) for last in reading.firsts}
     names = [words[last] for last, form in forms.items() if form == "NAME"]
+    # The reader allows for texts without capitals, and cannot see whether this is one.
     small = [word for word in names if word.text.islower()]
     for word in small if 2 * len(small) < len(names) else ():
         is_alone = reading.firsts[word.i] == word.i or words[word.i - 1].pos == "DET"
         if is_alone and word.lower not in given_names():
             forms[word.i] = "NOUN"
+    # "The Queen" may pass for a name or a noun, but is two people if it is both.
+    uses = defaultdict(list)
+    for last in (i for i in forms if words[i].text.istitle() and forms[i] != "PRONOUN"):
+        run = [*takewhile(_is_capitalised, reversed(words[max(last - LONGEST_PHRASE, 0) : last + 1]))]
+        if words[last - len(run)].lower == "the":
+            uses[tuple(word.lower for word in run)].append(last)
+    for lasts in uses.values():
+        forms |= dict.fromkeys(lasts, mode(forms[last] for last in lasts))
     return forms
+
+
+def _is_capitalised(word: Word) -> bool:
+    return word.text.istitle() and word.lower != "the"
 
 
 def _spread_names(words: list[Word], reading: Reading) -> None:

@@ -45,6 +45,7 @@ class Phrase:
     case: str
 
 
+@dataclass(slots=True, eq=False, init=False, repr=False)
 class Word:
     """A token that is read, as white space, boilerplate and marks are not, or one word of a token that holds several.
 
@@ -63,11 +64,6 @@ class Word:
         tale: Number of the tale that it is part of, or -1.
         section: Number of its chapter, from 1, or 0 before the first heading.
     """
-
-    __slots__ = (
-        "children", "dep", "head", "i", "kind", "left", "lemma", "lower", "paragraph", "phrase", "pos",
-        "quote", "right", "section", "sentence", "start", "tag", "tale", "text", "token",
-    )  # fmt: skip
 
     i: int
     token: int

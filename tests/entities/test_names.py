@@ -108,3 +108,23 @@ def test_a_word_without_a_capital_is_a_name_only_where_names_have_none(parser, m
         Reading, "tag", lambda self, name, i: "NAME" if (name, i) == ("form", 5) else tag(self, name, i)
     )
     assert read_tree(parser(text)).words[5].phrase.form == form
+
+
+def test_a_character_is_one_whether_the_reader_sees_a_name_or_a_noun(pattern, monkeypatch):
+    tag, forms = Reading.tag, {1: "NAME", 5: "NOUN", 9: "NAME"}
+    monkeypatch.setattr(
+        Reading, "tag", lambda self, name, i: forms[i] if name == "form" and i in forms else tag(self, name, i)
+    )
+    assert pattern("The [Tinker] sang. The [Tinker] danced. The [Tinker] slept.") == "aaa"
+
+
+@pytest.mark.parametrize(
+    ("couple", "name"),
+    [
+        ("The King and Queen of Spain", "King of Spain"),
+        ("Mr. and Mrs. John Quade", "Mr. John Quade"),
+        ("Mr. and Mrs. de Vries", "Mr. de Vries"),
+    ],
+)
+def test_a_name_that_two_titles_share_is_shown_whole(nlp, couple, name):
+    assert next(iter(nlp(f"{couple} thanked the nurse.")._.entity_power)) == name

@@ -57,10 +57,13 @@ def link_dialogue(
     talkers = {clusters[tag.speaker] for tag in tags if tag.speaker and _is_one_being(tag.speaker)}
     persons = {m for m in document.mentions if clusters[m] in people or clusters[m] in talkers or m.family == "I"}
     turns = list(_labelled_turns(document, narration))
-    for level, dialogue in _find_dialogues(document, tags, clusters, persons):
-        if dialogue:
-            chances = judge(dialogue)
-            _assign(document, dialogue, chances, narration, clusters, revise_tags=pronouns)
+    narrated = defaultdict(list)
+    for mention in (m for m in document.mentions if m.head.quote < 0 and not m.members):
+        narrated[mention.head.tale].append(mention)
+    for tale, level in find_turns(document, tags, clusters).items():
+        if spoken := [turn for turn in level if turn.spoken]:
+            dialogue = describe_dialogue(document, spoken, narrated[tale], clusters, persons)
+            _assign(document, dialogue, judge(dialogue), narration, clusters, revise_tags=pronouns)
         for turn, speaker in find_credited(document, level).items():
             turn.speaker, turn.spoken = speaker, True
             persons |= set() if speaker.plural else {speaker}
@@ -69,30 +72,11 @@ def link_dialogue(
     return turns
 
 
-def _find_dialogues(
-    document: ParsedDocument, tags: list[Tag], clusters: Clusters, persons: Container[Mention]
-) -> Iterator[tuple[list[Turn], Dialogue | None]]:
-    """Yield the outermost turns and then those in each tale, with a description of the spoken ones, if any are."""
-    narrated = defaultdict(list)
-    for mention in document.mentions:
-        if mention.head.quote < 0 and not mention.members:
-            narrated[mention.head.tale].append(mention)
-    for tale, turns in find_turns(document, tags, clusters).items():
-        spoken = [turn for turn in turns if turn.spoken]
-        yield turns, describe_dialogue(document, spoken, narrated[tale], clusters, persons) if spoken else None
-
-
 def speakers_of(document: ParsedDocument, turns: list[Turn]) -> dict[Word, Mention]:
     """Return the speaker of each word in a quotation, a tale or a labelled turn, where it is known."""
-    words = document.tree.words
-    said = (
-        (word, turn.speaker)
-        for turn in turns
-        if turn.spoken
-        for part in turn.parts
-        for word in words[part.first : part.last + 1]
-    )
-    return {word: speaker for word, speaker in dict(said).items() if speaker}
+    parts = ((part, turn.speaker) for turn in turns if turn.spoken for part in turn.parts)
+    said = {word: speaker for part, speaker in parts for word in document.tree.words[part.first : part.last + 1]}
+    return {word: speaker for word, speaker in said.items() if speaker}
 
 
 def _is_one_being(speaker: Mention) -> bool:

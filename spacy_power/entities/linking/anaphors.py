@@ -24,7 +24,7 @@ _ALONE_IF_REPEATED = 0.3
 # A noun or a new name needs this much probability to be linked.
 _SURE_NOUN = 0.5
 # A pronoun's antecedent counts this many times if it is the document's subject, or a cast member called "they".
-_FAVOURED = 8.0
+_FAVOURED = 24.0
 # A chain of pronouns alone takes a name that has this share of the probability which leads out of the chain, counted as
 # at least `_LEAST_OUTWARD`. A longer chain than this may well be someone whom the text never names.
 _SURE_CHAIN = 0.3
@@ -48,20 +48,12 @@ def list_choices(probabilities: Probabilities, clusters: Clusters, settled: set[
         return []
     links = weigh_genders(probabilities, clusters)
     order = np.argsort(-links[:, :-1], axis=1, kind="stable")[:, :_LIKELIEST]
-    rows = zip(
-        (pairs.mentions[index] for index in pairs.anaphors.tolist()),
-        np.take_along_axis(pairs.candidates, order, axis=1).tolist(),
-        np.take_along_axis(links, order, axis=1).tolist(),
-        links[:, -1].tolist(),
-        strict=True,
-    )
-    choices = (
-        Choice(
-            anaphor, [(pairs.mentions[i], p) for i, p in zip(indices, chances, strict=True) if p > _NEGLIGIBLE], alone
-        )
-        for anaphor, indices, chances, alone in rows
-        if anaphor not in settled
-    )
+    indices, chances = (np.take_along_axis(each, order, axis=1).tolist() for each in (pairs.candidates, links))
+    choices = []
+    for index, own, likely, alone in zip(pairs.anaphors.tolist(), indices, chances, links[:, -1].tolist(), strict=True):
+        if (anaphor := pairs.mentions[index]) not in settled:
+            candidates = [(pairs.mentions[i], p) for i, p in zip(own, likely, strict=True) if p > _NEGLIGIBLE]
+            choices.append(Choice(anaphor, candidates, alone))
     return [choice for choice in choices if _needed(choice) < 1 - choice.alone]
 
 

@@ -24,14 +24,8 @@ def pairs_apart(document: ParsedDocument, tags: list[Tag]) -> Iterator[tuple[Men
     for clause in document.clause_of.values():
         if clause.verb.lemma not in _EQUATING and not clause.reflexive:
             # A role that is inherited from another clause is too often wrong.
-            sides = (
-                [
-                    document.at[w]
-                    for w in side
-                    if w in document.at and w.head is clause.verb and w.lower not in REFLEXIVES
-                ]
-                for side in (clause.agents, clause.themes)
-            )
+            own = {w for w in clause.verb.children if w in document.at and w.lower not in REFLEXIVES}
+            sides = ([document.at[w] for w in side if w in own] for side in (clause.agents, clause.themes))
             yield from product(*sides)
     yield from _kin_of_narrator(document)
     for tag in tags:

@@ -105,14 +105,8 @@ def _pronoun(phrase: Phrase) -> Mention | None:
 def _noun(tree: Tree, phrase: Phrase, is_person: bool) -> Mention:
     head = phrase.head
     # The mention in "thousands of protesters" is the protesters.
-    first = next(
-        (
-            tree.words[i + 1]
-            for i in range(head.i - 1, phrase.first.i, -1)
-            if tree.lower_at(i) == "of" and not tree.words[i].phrase
-        ),
-        phrase.first,
-    )
+    before = tree.words[phrase.first.i + 1 : head.i][::-1]
+    first = next((tree.words[w.i + 1] for w in before if w.lower == "of" and not w.phrase), phrase.first)
     lemma = head.lemma[:-1] if head.tag == "NNPS" and head.lemma[:-1] in nouns() else head.lemma
     stands_alone = head.pos in ("ADJ", "VERB") and phrase.kinds.likeliest == "group"  # "the poor"
     plural = head.tag in ("NNS", "NNPS") or head.lower in PLURAL_NOUNS or stands_alone

@@ -11,6 +11,7 @@ from spacy_power.entities.linking.clusters import Cluster
 from spacy_power.entities.linking.kinds import Kind
 from spacy_power.entities.linking.linker import Links
 from spacy_power.entities.linking.syntax import is_predicate
+from spacy_power.entities.mentions.members import Pronouns
 from spacy_power.entities.mentions.mention import Mention, ParsedDocument
 from spacy_power.entities.names.comparing import Core
 from spacy_power.entities.names.parsing import in_order, without_trailer
@@ -19,14 +20,13 @@ from spacy_power.entities.words import GIVEN_NAME_TITLES
 from spacy_power.frames.titles import (
     KINSHIP_TITLES,
     MILITARY_TITLES,
+    NAME_PARTICLES,
     NOBLE_TITLES,
     SURE_TITLES,
     is_title,
 )
 from spacy_power.frames.word import Word
 from spacy_power.reader.genders import given_names
-
-Pronouns = Literal["she", "he", "they"]
 
 _TITLES_OF_ADDRESS = SURE_TITLES | GIVEN_NAME_TITLES | KINSHIP_TITLES | MILITARY_TITLES | NOBLE_TITLES
 # Among this many mentions by name, a wording that occurs once may be a slip.
@@ -172,13 +172,13 @@ class Namer:
     def _in_full(self, mention: Mention) -> str:
         """Return "Mr. Lee" for the first half of "Mr. and Mrs. Lee"."""
         text = self.document.text_of(mention)
-        return (
-            f"{text} {mention.key.title()}"
-            if mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key
-            else text
-        )
+        if not (mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key):
+            return text
+        return " ".join([text, *(w if w in ("of", *NAME_PARTICLES) else w.title() for w in mention.name.words)])
 
     def _without_titles(self, mention: Mention) -> str:
+        if (whole := self._in_full(mention)) != self.document.text_of(mention):
+            return whole
         return self._without(mention, lambda word: is_title(word) or word.lower in (".", "the"))
 
     def _without(self, mention: Mention, skip: Callable[[Word], bool]) -> str:
@@ -195,7 +195,7 @@ class Namer:
         text = self._without(mention, lambda word: word.i <= start or not word.text[0].isalnum())
         opener = self.document.tree.words[min(max(start + 1, mention.first.i), head.i)]
         # A capital that only starts the sentence is no part of the name.
-        plain = opener.pos != "PROPN" and text[1:2].islower()
+        plain = opener.pos != "PROPN" and text[1:2].islower() and self.document.tree.words[opener.i - 1].text != "the"
         return text[:1].lower() + text[1:] if plain else text
 
 

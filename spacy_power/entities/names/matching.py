@@ -53,7 +53,7 @@ def assign_aliases(document: ParsedDocument) -> None:
                 mention.personal, mention.plural = bool(mention.name), False
 
     others = {name: left for name, mentions in wordings.items() if (left := [m for m in mentions if not m.personal])}
-    members = {institution_key(name): number for name, number in _cast_names(document.cast).items()}
+    members = {institution_key(name): number for number, each in enumerate(document.cast) for name in _names_of(each)}
     for mentions in institution_bearers(document, others):
         in_cast = (m.alias if m.alias >= 0 else members.get(institution_key(m.name), -1) for m in mentions if m.name)
         number = max(in_cast) if mentions[0].name not in personal else -1
@@ -85,10 +85,6 @@ def _with_monsieur(wordings: Wordings) -> Wordings:
         is_monsieur = len(name.words) > 1 and name.words[0] == "m" and not name.titles
         read[Name(("monsieur",), name.words[1:]) if is_monsieur else name] += mentions
     return read
-
-
-def _cast_names(cast: tuple[CastMember, ...]) -> dict[Name, int]:
-    return {name: number for number, member in enumerate(cast) for name in _names_of(member)}
 
 
 def _names_of(member: CastMember) -> list[Name]:

@@ -44,9 +44,8 @@ def move(document: ParsedDocument, found: Sightings, likely: np.ndarray) -> None
         if likely[row, best] < _SURE or len(own) < FEWEST_USES or old == new or 0 <= old < len(document.cast):
             continue
         # Of Miss Reed and Lady Reed, only the likelier can be Maria.
-        if (style := STYLES & own[0].name.standard_titles if own[0].name else None) and styles.setdefault(
-            new, style
-        ) != style:
+        style = STYLES & own[0].name.standard_titles if own[0].name else None
+        if style and styles.setdefault(new, style) != style:
             continue
         if own[0].name and 2 * len(own) > sizes[old]:
             if new not in joined and old not in joined.values():

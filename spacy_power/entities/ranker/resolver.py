@@ -117,13 +117,8 @@ class Resolver:
     def describe(self) -> dict[str, Any]:
         """Return what identifies the weights."""
         weights = self.to_weights()
-        encoder = weights.description.get("encoder")
-        return {
-            "checksum": weights.checksum,
-            "speakers": self.speakers.weights.checksum,
-            "people": self.people.checksum,
-            "encoder": encoder,
-        }
+        others = {"speakers": self.speakers.weights.checksum, "people": self.people.checksum}
+        return {"checksum": weights.checksum, **others, "encoder": weights.description.get("encoder")}
 
     def to_weights(self) -> Weights:
         """Pack the network in half precision."""
@@ -152,15 +147,8 @@ class Resolver:
     def to_bytes(self, **more: bytes) -> bytes:
         """Serialize the networks, the other two models and `more`."""
         networks = [each.to_weights().data for each in (self, self.averaged_with) if each]
-        return srsly.msgpack_dumps(
-            {
-                "format": FORMAT,
-                "networks": networks,
-                "speakers": self.speakers.weights.data,
-                "people": self.people.data,
-                **more,
-            }
-        )
+        others = {"speakers": self.speakers.weights.data, "people": self.people.data}
+        return srsly.msgpack_dumps({"format": FORMAT, "networks": networks, **others, **more})
 
     @classmethod
     def from_bytes(cls, data: bytes, encoder: str | None = None) -> Resolver:
