@@ -13,6 +13,8 @@ from spacy_power.layout.marks import without_marks
 from spacy_power.layout.speakers import TALK, find_labels
 
 _SAMPLE = 3000  # characters
+# A long text's language is judged by this many stretches of this length, so that no one quotation decides.
+_PARTS, _PART = 12, 400
 _NO_WORDS = re.compile(r"(?<!\S)\S{0,200}?[/@_=]\S*")
 _IN_LOWER_CASE = re.compile(r"\b[^\W\dA-Z]{2,}\b")
 # The library errs on short and informal English, so a text with enough of these, or too few words, is given the doubt.
@@ -42,10 +44,8 @@ _LOOKS_LIKE_ARTICLES = (
 
 def foreign_language(text: str) -> str | None:
     """Return the name of a text's language, if it is surely not English."""
-    step = max(len(text) // 4, _SAMPLE)
-    parts = (
-        [text] if len(text) <= 2 * _SAMPLE else [text[at : at + _SAMPLE // 3] for at in range(step, len(text), step)]
-    )
+    step = len(text) // _PARTS
+    parts = [text] if step <= _PART else [text[at : at + _PART] for at in range(step // 2, len(text), step)]
     sample = _NO_WORDS.sub("", " ".join(parts))
     words = re.findall(r"[^\W\d]+", sample.lower())
     if sum(word in _ENGLISH for word in words) >= _ENGLISH_SHARE * len(words):
