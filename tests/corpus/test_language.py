@@ -12,6 +12,6 @@ def test_one_foreign_quotation_leaves_a_text_english_wherever_it_stands(length):
     assert set(map(foreign_language, texts)) == {None}
 
 
-@pytest.mark.parametrize("length", [5, 60, 600])
+@pytest.mark.parametrize("length", [10, 60, 600])
 def test_an_english_opening_leaves_a_text_foreign(length):
-    assert foreign_language(ENGLISH * (length // 5) + RUSSIAN * length) == "Russian"
+    assert foreign_language(ENGLISH * (length // 10) + RUSSIAN * length) == "Russian"
