@@ -8,8 +8,7 @@ from typing import Any
 import spacy
 import thinc
 from packaging.version import Version
-from spacy.pipeline import DependencyParser, EntityRecognizer, Lemmatizer
-from spacy.tokens import Doc
+from spacy.pipeline import Lemmatizer
 from thinc.api import Model
 
 from spacy_power.run.attribute_ruler import CachedRuler
@@ -17,8 +16,6 @@ from spacy_power.run.word_encoder import lighten
 
 # The first and the last version that the tests have passed on. The speed-ups lean on what these do inside.
 _TESTED = {spacy: ("3.7.5", "3.8.21"), thinc: ("8.2.5", "10.0.0")}
-# With fewer, the cost of a step in Python outweighs the gain.
-_MIN_DOCS_IN_STEP = 3
 
 
 def is_on_gpu(pipe: Any) -> bool:
@@ -49,11 +46,6 @@ def _lighten_encoder(pipe: Any) -> Any:
     return pipe
 
 
-def _step_from_python(pipe: Any) -> Any:
-    is_greedy = type(pipe) in (DependencyParser, EntityRecognizer) and pipe.cfg["beam_width"] == 1
-    return _Stepped(pipe) if is_greedy and not is_on_gpu(pipe) else pipe
-
-
 def _cache_ruler(pipe: Any) -> Any:
     return CachedRuler(pipe) if CachedRuler.supports(pipe) else pipe
 
@@ -61,32 +53,5 @@ def _cache_ruler(pipe: Any) -> Any:
 SPEEDUPS: dict[str, Callable[[Any], Any]] = {
     "Lemmas in sets": _index_lemmas,
     "A lighter encoder of words": _lighten_encoder,
-    "The parser and the entity recognizer stepped from Python": _step_from_python,
     "A cache before the attribute ruler": _cache_ruler,
 }
-
-
-class _Stepped:
-    """Takes the steps of a parser or an entity recognizer from Python.
-
-    Its own loop releases the interpreter's lock and then takes it back for each check of each move, which is a third
-    to a half of its time.
-    """
-
-    def __init__(self, parser: Any) -> None:
-        self.parser = parser
-
-    def pipe(self, docs: list[Doc], *, batch_size: int) -> list[Doc]:
-        parser = self.parser
-        # What an earlier component set may have labels that only the parser's own loop makes room for.
-        annotation = "ENT_IOB" if type(parser) is EntityRecognizer else "DEP"
-        if len(docs) < _MIN_DOCS_IN_STEP or any(doc.has_annotation(annotation) for doc in docs):
-            return list(parser.pipe(docs, batch_size=batch_size))
-        states = parser.moves.init_batch(docs)
-        step = parser.model.predict(docs)
-        unfinished = [state for state in states if not state.is_final()]
-        while unfinished:
-            unfinished = parser.transition_states(unfinished, step.predict(unfinished))
-        step.clear_memory()
-        parser.set_annotations(docs, states)
-        return docs
