@@ -32,5 +32,7 @@ MOSTLY, ALWAYS = 3, 5
 @cache
 def nouns() -> dict[str, Noun]:
     """Return WordNet's one-word nouns by lemma."""
-    rows = srsly.read_gzip_json(BUNDLED / NOUNS_FILE)
-    return {lemma: Noun(*fields) for *fields, lemmas in rows for lemma in lemmas.split()}
+    table: dict[str, Noun] = {}
+    for *fields, lemmas in srsly.read_gzip_json(BUNDLED / NOUNS_FILE):
+        table.update(dict.fromkeys(lemmas.split(), Noun(*fields)))
+    return table

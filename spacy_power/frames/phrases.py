@@ -24,7 +24,9 @@ class Named(NamedTuple):
 
 def find_phrases(words: list[Word], reading: Reading, given: Iterable[Named]) -> None:
     """Set the `phrase` of each word of a name, and of the last word of any other mention."""
-    forms = _forms(words, reading)
+    forms = {last: reading.tag("form", last) for last in reading.firsts}
+    forms |= dict.fromkeys(_uncapitalised_names(words, reading, forms), "NOUN")
+    forms |= _usual_forms(words, forms)
     for name, kind in given:
         if not any(word.phrase for word in name):
             _add_name(name, Kinds(**dict.fromkeys(Kinds._fields, 0.0) | {kind: 1.0}), reading)
@@ -64,25 +66,23 @@ def top(words: list[Word]) -> Word:
     return next((word for word in tops if word.text[0].isalnum()), words[-1])
 
 
-def _forms(words: list[Word], reading: Reading) -> dict[int, str]:
-    """Return each mention's form, by the reader and by what only the whole text shows."""
-    forms = {last: reading.tag("form", last) for last in reading.firsts}
-    names = [words[last] for last, form in forms.items() if form == "NAME"]
-    # The reader allows for texts without capitals, and cannot see whether this is one.
-    small = [word for word in names if word.text.islower()]
-    for word in small if 2 * len(small) < len(names) else ():
-        is_alone = reading.firsts[word.i] == word.i or words[word.i - 1].pos == "DET"
-        if is_alone and word.lower not in given_names():
-            forms[word.i] = "NOUN"
-    # "The Queen" may pass for a name or a noun, but is two people if it is both.
+def _uncapitalised_names(words: list[Word], reading: Reading, forms: dict[int, str]) -> list[int]:
+    """Return the lone words that lack the capital which most names have. The reader cannot see the whole text."""
+    names = [i for i in forms if forms[i] == "NAME"]
+    small = [i for i in names if words[i].text.islower()]
+    alone = [i for i in small if reading.firsts[i] == i or words[i - 1].pos == "DET"]
+    return [i for i in alone if words[i].lower not in given_names()] if 2 * len(small) < len(names) else []
+
+
+def _usual_forms(words: list[Word], forms: dict[int, str]) -> dict[int, str]:
+    """Give each wording such as "the Queen" one form. It may pass for a name or a noun, but is two people if both."""
     uses = defaultdict(list)
     for last in (i for i in forms if words[i].text.istitle() and forms[i] != "PRONOUN"):
         run = [*takewhile(_is_capitalised, reversed(words[max(last - LONGEST_PHRASE, 0) : last + 1]))]
         if words[last - len(run)].lower == "the":
             uses[tuple(word.lower for word in run)].append(last)
-    for lasts in uses.values():
-        forms |= dict.fromkeys(lasts, mode(forms[last] for last in lasts))
-    return forms
+    usual = {wording: mode(forms[last] for last in lasts) for wording, lasts in uses.items()}
+    return {last: usual[wording] for wording, lasts in uses.items() for last in lasts}
 
 
 def _is_capitalised(word: Word) -> bool:

@@ -1,9 +1,9 @@
 """The words that say whether someone is a woman or a man (model-labelled), and the names that suggest it."""
 
-import gzip
-import json
 from functools import cache
 from pathlib import Path
+
+import srsly
 
 NAMES_FILE = Path(__file__).with_name("given_names.json.gz")
 
@@ -41,6 +41,4 @@ def given_names() -> dict[str, str]:
 
     It is only a hint for pronoun agreement, and is never reported as anyone's gender.
     """
-    return {
-        name: hint for hint, names in json.loads(gzip.decompress(NAMES_FILE.read_bytes())) for name in names.split()
-    }
+    return {name: hint for hint, names in srsly.read_gzip_json(NAMES_FILE) for name in names.split()}

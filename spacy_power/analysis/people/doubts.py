@@ -120,9 +120,11 @@ class _People:
     def shared_names(self) -> Iterator[Doubt]:
         """A name of one word, with or without a title, that another person of those documents could bear."""
         for entity, wordings in self.wordings.items():
-            has_others = len({each.core for each in wordings.values()}) > 1
-            for wording, name in wordings.items():
-                for other in self._others(entity, name.gender) if has_others and len(name.core) == 1 else ():
+            if len({each.core for each in wordings.values()}) < 2:
+                continue
+            short = {wording: name for wording, name in wordings.items() if len(name.core) == 1}
+            for wording, name in short.items():
+                for other in self._others(entity, name.gender):
                     if any(self._could_bear(other, theirs, name) for theirs in self.wordings[other].values()):
                         yield Doubt(entity, wording, "could be two people", self.names[other])
                         break

@@ -171,14 +171,11 @@ class Namer:
 
     def _in_full(self, mention: Mention) -> str:
         """Return "Mr. Lee" for the first half of "Mr. and Mrs. Lee"."""
-        text = self.document.text_of(mention)
-        if not (mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key):
-            return text
-        return " ".join([text, *(w if w in ("of", *NAME_PARTICLES) else w.title() for w in mention.name.words)])
+        return " ".join([self.document.text_of(mention), *_borrowed_words(mention)])
 
     def _without_titles(self, mention: Mention) -> str:
-        if (whole := self._in_full(mention)) != self.document.text_of(mention):
-            return whole
+        if _borrowed_words(mention):
+            return self._in_full(mention)
         return self._without(mention, lambda word: is_title(word) or word.lower in (".", "the"))
 
     def _without(self, mention: Mention, skip: Callable[[Word], bool]) -> str:
@@ -197,6 +194,13 @@ class Namer:
         # A capital that only starts the sentence is no part of the name.
         plain = opener.pos != "PROPN" and text[1:2].islower() and self.document.tree.words[opener.i - 1].text != "the"
         return text[:1].lower() + text[1:] if plain else text
+
+
+def _borrowed_words(mention: Mention) -> list[str]:
+    """Return the words that a bare title takes from the name after it, or none."""
+    if mention.name and is_title(mention.last) and mention.last.lower.rstrip(".") != mention.key:
+        return [word if word == "of" or word in NAME_PARTICLES else word.title() for word in mention.name.words]
+    return []
 
 
 def _in_usual_case(name: str) -> str:
